@@ -1,0 +1,7 @@
+package formats
+
+import "github.com/tieout/tieout/sdk"
+
+func readers() []sdk.Format { return nil }
+
+func writers() []sdk.Renderer { return nil }

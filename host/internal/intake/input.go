@@ -1,0 +1,204 @@
+// Package intake reads the two sides of a run, once, on all workers, and hands the records to
+// the engines in numbered chunks.
+package intake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tieout/tieout/host/internal/source"
+	"github.com/tieout/tieout/sdk"
+)
+
+// A Spec says how to open one side.
+type Spec struct {
+	Side     string // as messages name it
+	Location string
+	Shown    string // the location without secrets
+	Format   sdk.Format
+	Options  map[string]string
+	Header   bool
+	Expect   []string
+	// Pad reads a row shorter than the header as if it ended in blanks, with a warning, and makes
+	// a longer one an error. Without it, consumers judge Row.Width for themselves.
+	Pad bool
+	// MaxRecord is the length in bytes past which a record is refused; 0 means 1 GiB.
+	MaxRecord int64
+	// Keep, if set, retains a stream's bytes so that Reread can return to them.
+	Keep source.Store
+	// TempDir returns a folder for the copy that a File format needs of a stream.
+	TempDir func() (string, error)
+}
+
+// An Input is one side, opened and with its header read.
+type Input struct {
+	Spec
+	// Columns is nil if the source has no names.
+	Columns []string
+
+	bytes     source.Bytes // nil unless the format reads a file or stream
+	reader    sdk.Reader
+	splitter  splitter // nil if the reader can only go in order
+	consumers []Consumer
+	needed    []int // ascending
+	span      *Range
+
+	scanning       atomic.Bool
+	rows, position atomic.Int64
+	short          shortRows
+}
+
+// Open opens a source and reads its header. Errors name the side and the file.
+func Open(ctx context.Context, spec Spec) (*Input, error) {
+	in := &Input{Spec: spec}
+	if err := in.open(ctx); err != nil {
+		return nil, errors.Join(in.Blame(err), in.Close())
+	}
+	return in, nil
+}
+
+func (in *Input) open(ctx context.Context) (err error) {
+	src := &sdk.Source{Location: in.Location, Header: in.Header, Expect: in.Expect, Options: maps.Clone(in.Options)}
+	switch in.Format.Access {
+	case sdk.Stream:
+		how := source.Options{Text: in.Format.Text, Keep: in.Keep}
+		if in.Format.Text {
+			how.Encoding = src.Options["encoding"]
+			delete(src.Options, "encoding")
+		}
+		if in.bytes, err = source.Open(ctx, in.Location, how); err != nil {
+			return err
+		}
+		src.Input = &cursor{in: in}
+	case sdk.File:
+		if in.bytes, src.Location, err = source.OpenFile(ctx, in.Location, in.TempDir); err != nil {
+			return err
+		}
+	}
+	if in.reader, err = in.Format.Open(ctx, src); err != nil {
+		in.reader = nil
+		return err
+	}
+	in.Columns = in.reader.Columns()
+	if in.Format.Access == sdk.Stream {
+		in.splitter, _ = in.reader.(splitter)
+	}
+	return nil
+}
+
+// Subscribe has every chunk passed to consumer, with the given columns (from 0) in it.
+func (in *Input) Subscribe(consumer Consumer, columns ...int) {
+	in.consumers = append(in.consumers, consumer)
+	in.needed = append(in.needed, columns...)
+	slices.Sort(in.needed)
+	in.needed = slices.Compact(in.needed)
+}
+
+// Slot returns where a subscribed column stands in a chunk's rows. Later subscriptions move it.
+func (in *Input) Slot(column int) int {
+	slot, _ := slices.BinarySearch(in.needed, column)
+	return slot
+}
+
+// Rows returns the number of data records read so far.
+func (in *Input) Rows() int64 { return in.rows.Load() }
+
+// Size returns the stored size of the source, or 0 if it has none.
+func (in *Input) Size() int64 {
+	if in.bytes == nil {
+		return 0
+	}
+	return in.bytes.StoredSize()
+}
+
+// Progress returns how many of Size's bytes have been read. It is safe at any time.
+func (in *Input) Progress() int64 {
+	if in.bytes == nil {
+		return 0
+	}
+	return in.bytes.Progress(in.position.Load())
+}
+
+// Head returns the first bytes of a Stream source, to help explain an error.
+func (in *Input) Head() []byte {
+	if in.bytes == nil {
+		return nil
+	}
+	return in.bytes.Head()
+}
+
+// Unchanged fails if the source file was modified since it was opened.
+func (in *Input) Unchanged() error {
+	if in.bytes == nil {
+		return nil
+	}
+	return in.Blame(in.bytes.Unchanged())
+}
+
+// Warnings returns what the user should know about how the source was read.
+func (in *Input) Warnings() []string {
+	var warnings []string
+	if warner, ok := in.reader.(sdk.Warner); ok {
+		warnings = slices.Clone(warner.Warnings())
+	}
+	if in.short.Count > 0 {
+		warnings = append(warnings, in.short.String())
+	}
+	for i, text := range warnings {
+		warnings[i] = in.Name() + ": " + text
+	}
+	return warnings
+}
+
+// Name returns the side and the file, as messages give them.
+func (in *Input) Name() string {
+	if in.Location == "-" {
+		return in.Side + " (standard input)"
+	}
+	return in.Side + " " + in.Shown
+}
+
+// Blame prefixes an error with the side and the file.
+func (in *Input) Blame(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", in.Name(), err)
+}
+
+// Close releases the source.
+func (in *Input) Close() error {
+	var err error
+	// The bytes go first, so that a reader blocked on them returns.
+	if in.bytes != nil {
+		err = in.bytes.Close()
+	}
+	if in.reader != nil {
+		err = errors.Join(err, in.reader.Close())
+	}
+	return in.Blame(err)
+}
+
+// cursor reads the source in order, for a format's Open and Read.
+type cursor struct {
+	in     *Input
+	offset int64
+}
+
+func (c *cursor) Read(p []byte) (int, error) {
+	n, err := c.in.bytes.ReadAt(p, c.offset)
+	c.offset += int64(n)
+	if c.in.scanning.Load() {
+		c.in.position.Store(c.offset)
+		c.in.bytes.Release(c.offset)
+	}
+	if n > 0 && errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return n, err
+}

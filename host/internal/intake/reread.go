@@ -1,0 +1,47 @@
+package intake
+
+import (
+	"io"
+	"slices"
+)
+
+// A Range is a stretch of a source that begins at a record boundary.
+type Range struct {
+	// The range holds the records that start from Start up to, but not at, Stop.
+	Start, Stop int64
+	// Records and Lines count the data records and the physical lines before Start.
+	Records, Lines int64
+}
+
+// Restrict narrows the next Scan to one range of an input that CanReread.
+func (in *Input) Restrict(r Range) { in.span = &r }
+
+// CanReread reports whether records can be read again by their offsets.
+func (in *Input) CanReread() bool {
+	return in.splitter != nil && (in.Keep != nil || in.bytes.Seekable())
+}
+
+// Bytes returns the source as chunks' offsets count it. The input must be able to reread.
+func (in *Input) Bytes() io.ReaderAt { return in.bytes }
+
+// Spelling is equal and not empty for two inputs that read equal text as equal fields.
+func (in *Input) Spelling() string {
+	if in.splitter == nil {
+		return ""
+	}
+	return in.splitter.Spelling()
+}
+
+// NewRereader returns a function, for one goroutine, that decodes whole records taken from Bytes
+// into a chunk of the given ascending columns. The chunk is valid until the next call.
+func (in *Input) NewRereader(columns []int) func(records []byte) (*Chunk, error) {
+	decode := in.splitter.NewDecoder(columns)
+	c := &Chunk{Stride: len(columns)}
+	return func(records []byte) (_ *Chunk, err error) {
+		c.Reset()
+		c.Data = slices.Grow(records, Padding)
+		c.Starts, _, err = decode(&c.Batch, len(records), true)
+		c.square()
+		return c, err
+	}
+}

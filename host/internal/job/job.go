@@ -1,0 +1,88 @@
+// Package job describes a run as plain data. The command line, a profile and a config each build
+// a Job, and one engine runs it. Everything here survives encoding/gob.
+package job
+
+// The two sides of a run, as indexes. Left is what compare calls before.
+const (
+	Left = iota
+	Right
+)
+
+// The commands that run a job.
+const (
+	Compare = "compare"
+	Diff    = "diff"
+	Explain = "explain"
+	Run     = "run"
+)
+
+// A Job is everything that a run needs to know.
+type Job struct {
+	Command string
+	Title   string
+	Sources [2]Source
+	// Rows says how rows are matched. It is nil only if the job has no row diff and no bridges.
+	Rows      *Rows
+	Summaries []Summary
+	Bridges   []Bridge
+	Checks    []Check
+	Outputs   []Output
+	// ExitCode makes a difference end the run with status 3, as a failed check always does.
+	ExitCode bool
+	// Pins maps a plugin's name to the SHA-256 that its executable must have, in hexadecimal.
+	Pins      map[string]string
+	Resources Resources
+	// Spark is nil for a local run.
+	Spark *Spark
+	// Settings is a config's effective_config as JSON; when empty, it is derived from the job.
+	Settings []byte
+	// Protected lists files other than the sources that no output may replace, such as the profile.
+	Protected []string
+}
+
+// SideName returns what the job's command calls a side.
+func (j *Job) SideName(side int) string {
+	if j.Command == Compare {
+		return [...]string{"before", "after"}[side]
+	}
+	return [...]string{"left", "right"}[side]
+}
+
+// A Source is one side's input.
+type Source struct {
+	Location string // a path, "-" or a URL
+	// Format is empty to go by the extension or scheme, and failing those to read delimited text.
+	Format  string
+	Options map[string]string
+	// SharedOptions were given for both sides at once, so this side's format may lack some.
+	SharedOptions map[string]string
+	NoHeader      bool
+}
+
+// Resources bound a run. None of them changes a result.
+type Resources struct {
+	Workers  int    // 0 means one for each CPU
+	Memory   int64  // bytes; 0 means the default
+	TempDir  string // empty means the system's
+	KeepTemp bool
+}
+
+// Spark sends a job to a cluster.
+type Spark struct {
+	Master string
+	Conf   []string // K=V
+}
+
+// An Output is one destination. With a Sink, the tables go there. With a Directory, the result
+// files go there. Otherwise the renderer named by Format writes to Path, or to stdout without one.
+type Output struct {
+	Format, Path string
+	Sink         string
+	Options      map[string]string // of the renderer or sink
+
+	Directory, Prefix string
+	// TextSummary adds summary.txt to the Directory.
+	TextSummary bool
+	// EscapeFormulas makes CSV results safe to open in a spreadsheet.
+	EscapeFormulas bool
+}

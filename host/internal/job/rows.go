@@ -1,0 +1,67 @@
+package job
+
+// Rows says how the rows of the two sides are matched and compared.
+type Rows struct {
+	// Key is empty to match whole rows as multisets.
+	Key []Pair
+	// Columns is empty to compare every other column that both sides name.
+	Columns []Pair
+	// Renamed pairs columns of different names without narrowing the comparison to them.
+	Renamed []Pair
+	Ignore  []string
+	// ExactNames turns off matching names regardless of letter case and padding.
+	ExactNames bool
+	// MatchOnly matches rows for the sake of bridges and reports no row diff.
+	MatchOnly bool
+
+	Rules Rules
+	// ColumnRules holds, by left name, the complete rules of the columns that have their own.
+	ColumnRules map[string]Rules
+
+	SampleSize, SampleSeed int64
+	// Verify compares equal rows byte for byte instead of trusting their hashes.
+	Verify bool
+	Layout Layout
+}
+
+// A Pair names one column on each side.
+type Pair [2]string
+
+// Layout shapes the tables of a row diff.
+type Layout struct {
+	// RowPerKey gives differences one row for each key instead of one for each cell.
+	RowPerKey bool
+	// OmitRows leaves out the left_row_json and right_row_json columns.
+	OmitRows bool
+	// Normalized adds the forms in which the cells were compared.
+	Normalized bool
+}
+
+// Rules loosen the comparison of cells. The zero value compares exact text.
+type Rules struct {
+	Trim, IgnoreCase bool // these two also reach keys
+	NullEqual        bool
+	Numeric          bool
+	// Tolerance and RelativeTolerance are decimals as typed, or empty. Either implies Numeric.
+	Tolerance, RelativeTolerance string
+	// These say how each side spells numbers and dates.
+	DecimalComma [2]bool
+	Thousands    [2]string
+	DateLayout   [2]string
+
+	// NullAsZero counts a null that faces a number as 0.
+	NullAsZero bool
+	// Boolean equates the usual spellings of true, and those of false.
+	Boolean bool
+	// Round rounds numbers to DecimalPlaces first, halves away from zero.
+	Round         bool
+	DecimalPlaces int
+}
+
+// A Bridge asks why the totals of some columns changed.
+type Bridge struct {
+	Name string
+	// Sum and By name columns. An empty right name follows the pairing in Rows.
+	Sum, By []Pair
+	Top     int
+}

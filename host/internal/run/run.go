@@ -1,0 +1,117 @@
+// Package run is the engine behind every command: it opens a job's sources, reads each of them
+// once for all of the job's parts, and delivers the result.
+package run
+
+import (
+	"context"
+	"errors"
+	"io"
+	"runtime"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/tieout/tieout/host/internal/deliver"
+	"github.com/tieout/tieout/host/internal/intake"
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/registry"
+	"github.com/tieout/tieout/sdk"
+)
+
+// Env is what a run needs from the process around it.
+type Env struct {
+	Registry *registry.Registry
+	Stdout   io.Writer
+	// Watch, if set, is called as inputs start to be read, and its result when they are done.
+	Watch func(inputs ...*intake.Input) (stop func())
+}
+
+// A Result is what remains of a run once its outputs are written.
+type Result struct {
+	// Untied reports a failed check, or a difference where the job asks for an exit code.
+	Untied   bool
+	Warnings []string
+}
+
+// A part is one of the things that a job computes. Its errors name the side where there is one.
+type part interface {
+	// bind resolves the part's columns in one side's header and subscribes to them.
+	// The left side is bound first.
+	bind(side int, in *intake.Input) error
+	// complete is called once a side has been read, the left side first.
+	complete(ctx context.Context, side int) error
+	// report adds the part's results, which stay readable until the run ends.
+	report(ctx context.Context, out *sdk.Output) error
+}
+
+type run struct {
+	Env
+	job     *job.Job
+	workers int
+	parts   []part
+	inputs  [2]*intake.Input
+	sources [2]intake.Spec
+}
+
+// Execute runs a job and writes its outputs. Loggers travel in the context.
+func Execute(ctx context.Context, j *job.Job, env Env) (result Result, err error) {
+	started := time.Now()
+	r := &run{Env: env, job: j, workers: j.Resources.Workers}
+	if r.workers <= 0 {
+		r.workers = runtime.GOMAXPROCS(0)
+	}
+	env.Registry.Pin(j.Pins)
+	defer func() { err = errors.Join(err, r.close()) }()
+	if err := r.planSummaries(); err != nil {
+		return result, err
+	}
+	if err := r.planSources(ctx); err != nil {
+		return result, err
+	}
+	destinations, err := deliver.Prepare(ctx, j, env.Registry, env.Stdout)
+	if err != nil {
+		return result, err
+	}
+	if err := r.read(ctx); err != nil {
+		return result, err
+	}
+	hclog.FromContext(ctx).Debug("inputs read", "elapsed", time.Since(started))
+	out, err := r.report(ctx)
+	if err != nil {
+		return result, err
+	}
+	out.Elapsed = time.Since(started)
+	return Result{Untied: untied(j, out), Warnings: out.Warnings}, destinations.Deliver(ctx, out)
+}
+
+func (r *run) report(ctx context.Context) (*sdk.Output, error) {
+	out := &sdk.Output{Command: r.job.Command, Title: r.job.Title, Settings: r.job.Settings}
+	for side, in := range r.inputs {
+		out.Inputs[side] = sdk.Input{Side: in.Side, Location: in.Shown, Format: in.Format.Name, Bytes: in.Size(), Rows: in.Rows()}
+		out.Warnings = append(out.Warnings, in.Warnings()...)
+	}
+	for _, p := range r.parts {
+		if err := p.report(ctx, out); err != nil {
+			return nil, err
+		}
+	}
+	return out, nil
+}
+
+func untied(j *job.Job, out *sdk.Output) bool {
+	for _, check := range out.Checks {
+		if !check.Passed {
+			return true
+		}
+	}
+	return j.ExitCode && out.Rows != nil && out.Rows.Differs
+}
+
+func (r *run) close() (err error) {
+	for _, in := range r.inputs {
+		if in != nil {
+			err = errors.Join(err, in.Close())
+		}
+	}
+	return err
+}

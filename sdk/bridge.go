@@ -1,0 +1,43 @@
+package sdk
+
+// A Bridge accounts for the change in one column's total within one group:
+//
+//	Before + Added + Removed + Changed + Moved + Duplicates = After
+//
+// Amounts are exact, signed decimals.
+type Bridge struct {
+	Name   string // from the profile; may be empty
+	Column string
+	// By has the names of the grouping columns and Group their values.
+	By, Group []string
+
+	Before, Added, Removed, Changed, Moved, Duplicates, After Term
+
+	// Difference is After less Before. Increases and Decreases sum the positive and the negative
+	// contributions to it, and Cancelled is the smaller of their magnitudes.
+	Difference, Increases, Decreases, Cancelled string
+	// BlankBefore and BlankAfter count the rows whose amount is blank or null.
+	BlankBefore, BlankAfter int64
+	// Top has the contributions of the greatest magnitude, greatest first.
+	Top []Contribution
+	_   struct{}
+}
+
+// A Term is one amount of a Bridge and the number of rows behind it.
+type Term struct {
+	Amount string
+	Rows   int64
+	_      struct{}
+}
+
+// A Contribution is what one row, or one pair of rows, adds to a Bridge.
+type Contribution struct {
+	Key    []string
+	Term   string // added, removed, changed, moved or duplicates
+	Amount string
+	// Before and After are the row's own amounts; empty for an absent side or a blank.
+	Before, After string
+	// LeftRow and RightRow count the header as row 1; 0 for an absent side.
+	LeftRow, RightRow int64
+	_                 struct{}
+}

@@ -1,0 +1,90 @@
+package sdk
+
+import (
+	"context"
+	"io"
+	"iter"
+	"time"
+)
+
+// A Renderer writes a finished run as one document.
+type Renderer struct {
+	Name, Help string
+	Options    []Option
+	Render     func(context.Context, io.Writer, *Output) error
+	_          struct{}
+}
+
+// An Output is a finished run. Parts that the run did not have are nil. Its sequences may be
+// larger than memory and may be walked repeatedly; what they yield is valid until the next step.
+type Output struct {
+	Command string // compare, diff, explain or run
+	Title   string // a profile's name
+	Inputs  [2]Input
+	Checks  []Check
+	Rows    *RowDiff
+	// Summaries are in request order.
+	Summaries []Summary
+	// Bridges are in request order, then column order, then group order.
+	Bridges iter.Seq2[*Bridge, error]
+	// Tables are what a Sink would receive.
+	Tables   []Table
+	Warnings []string
+	// Files are the result files of the run's output folder.
+	Files []ResultFile
+	// Settings is the effective configuration, as a JSON object without secrets.
+	Settings []byte
+	Elapsed  time.Duration
+	// Options holds the renderer's declared options that were given or have a default.
+	Options map[string]string
+	_       struct{}
+}
+
+// An Input describes one side of a run.
+type Input struct {
+	Side     string // left or right; before or after in compare
+	Location string // as typed, without secrets
+	Format   string
+	Bytes    int64 // size as stored; 0 if the source has none
+	Rows     int64
+	_        struct{}
+}
+
+// A ResultFile names one file that the run wrote.
+type ResultFile struct {
+	Name, Path string
+	_          struct{}
+}
+
+// A Check is the outcome of one of a profile's checks.
+type Check struct {
+	Name   string
+	Passed bool
+	// Measure says what was measured ("only_in_left"), Value what it came to at worst ("1.55%")
+	// and Limit what was allowed ("at most 1%").
+	Measure, Value, Limit string
+	// Offenders are the worst of the OffenderCount rows or groups behind a failure.
+	Offenders     []Offender
+	OffenderCount int64
+	_             struct{}
+}
+
+// An Offender is a row or group that failed a Check.
+type Offender struct {
+	Key    []string
+	Detail string
+	_      struct{}
+}
+
+// A Summary is one per-key numerical comparison.
+type Summary struct {
+	Name    string
+	Results []string // labels, such as "sum(amount)"
+	// Table has the key columns, presence, rank and rank_state, and then for each result before,
+	// after, difference, difference_state, percentage and percentage_state. Its numbers are in
+	// the user's format; the table of the same name in Output.Tables has them in full.
+	Table Table
+	// Differs reports whether any key is one-sided or has a result that changed.
+	Differs bool
+	_       struct{}
+}
