@@ -1,0 +1,3 @@
+package number
+
+var locales = [...]localeEntry{}
