@@ -1,5 +1,12 @@
 package formats
 
-import "github.com/tieout/tieout/sdk"
+import (
+	"github.com/tieout/tieout/formats/internal/render"
+	"github.com/tieout/tieout/sdk"
+)
 
-func reports() []sdk.Renderer { return nil }
+func reports() []sdk.Renderer {
+	return []sdk.Renderer{
+		{Name: "json", Help: "One JSON object, for programs.", Render: render.JSON},
+	}
+}
