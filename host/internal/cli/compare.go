@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/number"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -62,7 +64,7 @@ func (g *compareGrammar) run(ctx context.Context, a *app) error {
 	j := &job.Job{
 		Command: job.Compare,
 		Sources: [2]job.Source{{Location: g.Before}, {Location: g.After}},
-		Outputs: []job.Output{g.report()},
+		Outputs: []job.Output{g.report(g.OutputFormat)},
 	}
 	if err := cmp.Or(applyFlags(j, &g.sourceFlags, &g.outputFlags, &g.resourceFlags), g.checkConflicts()); err != nil {
 		return err
@@ -70,8 +72,10 @@ func (g *compareGrammar) run(ctx context.Context, a *app) error {
 	if err := cmp.Or(g.checkRefused(), job.RefuseOperations(summary.Results, a.registry.Operations())); err != nil {
 		return err
 	}
-	g.describeSources(j)
-	if err := cmp.Or(checkNames(&summary, j), g.nameResults(&summary, j)); err != nil {
+	for side := range j.Sources {
+		g.describe(&j.Sources[side], len(summary.Names(side)) > 0)
+	}
+	if err := cmp.Or(checkNames(&summary, j), g.nameResults(&summary, j), useLocale(&summary)); err != nil {
 		return err
 	}
 	j.Summaries = []job.Summary{summary}
@@ -137,6 +141,15 @@ func (o *operands) rank() (rank job.Rank, err error) {
 		rank.Limit, err = o.positive("limit")
 	}
 	return rank, err
+}
+
+func useLocale(s *job.Summary) error {
+	locale, err := number.LocaleFromEnv(os.Getenv)
+	s.Locale = job.Locale(locale)
+	if err == nil && s.IgnoreCase {
+		return number.CheckIgnoreCase(os.Getenv)
+	}
+	return err
 }
 
 func checkNames(s *job.Summary, j *job.Job) error {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/number"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -73,6 +75,8 @@ func (f *compareFlags) observe(flag, value string) error {
 		return checkOneByte(value)
 	case "format":
 		f.numberFormat = value
+		_, err := number.ParseFormat(value)
+		return err
 	case "round":
 		places, err := strconv.ParseUint(unsigned(value), 10, 64)
 		if err != nil || places < 1 || places > 50 {
@@ -106,8 +110,8 @@ func checkOneByte(value string) error {
 }
 
 func (f *compareFlags) addResultName(value string) error {
-	number, name, _ := strings.Cut(value, ":")
-	index, err := strconv.ParseUint(number, 10, 64)
+	digits, name, _ := strings.Cut(value, ":")
+	index, err := strconv.ParseUint(digits, 10, 64)
 	if err != nil || index == 0 || name == "" {
 		return fmt.Errorf("%q is not a result's number, a colon and a name", value)
 	}
@@ -169,10 +173,42 @@ func (f *compareFlags) terminator() string {
 }
 
 // report is the output that the flags describe.
-func (f *compareFlags) report() job.Output {
-	return job.Output{Format: "csv"}
+func (f *compareFlags) report(format string) job.Output {
+	options := map[string]string{"header": strconv.FormatBool(f.headerOut())}
+	switch {
+	case format == "csv" || format == "" && (f.CSV || f.CSVOut):
+		return job.Output{Format: "csv", Options: options}
+	case format == "text" || format == "":
+		options["delimiter"], options["terminator"] = f.delimiter(), f.terminator()
+		return job.Output{Format: "text", Options: options}
+	}
+	return job.Output{Format: format}
 }
 
-// describeSources gives the sources the format and the options that the flags describe.
-func (f *compareFlags) describeSources(j *job.Job) {
+// describe completes a source with the format and the options that the flags give it.
+func (f *compareFlags) describe(source *job.Source, usesNames bool) {
+	if source.Format == "" {
+		if source.Format = "text"; f.CSV || f.CSVIn {
+			source.Format = "csv"
+		}
+	}
+	source.NoHeader = !f.headerIn() && (source.IsStrict() || !usesNames)
+	options := map[string]string{}
+	switch source.Format {
+	case "text":
+		for name, on := range map[string]bool{"whitespace": f.splitAtBlank, "zero-terminated": f.ZeroTerminated, "skip-comments": f.SkipComments} {
+			if on {
+				options[name] = "true"
+			}
+		}
+		if f.FieldSeparator != "" && !f.splitAtBlank {
+			options["separator"] = f.FieldSeparator
+		}
+	case "delimited":
+		if f.FieldSeparator != "" {
+			options["delimiter"] = f.FieldSeparator
+		}
+	}
+	maps.Copy(options, source.Options)
+	source.Options = options
 }

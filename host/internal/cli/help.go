@@ -63,7 +63,8 @@ func (a *app) writeHelp(line *commandLine) error {
 	if err != nil {
 		return err
 	}
-	if err := kong.DefaultHelpPrinter(kong.HelpOptions{NoAppSummary: true, Compact: true}, traced); err != nil {
+	layout := kong.HelpOptions{NoAppSummary: true, Compact: true, ValueFormatter: kong.DefaultHelpValueFormatter}
+	if err := kong.DefaultHelpPrinter(layout, traced); err != nil {
 		return err
 	}
 	details := ""

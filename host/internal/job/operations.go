@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/tieout/tieout/host/internal/suggest"
 	"github.com/tieout/tieout/sdk"
+	"github.com/tieout/tieout/sdk/float80"
 )
 
 // Fastmash has these words too. They are refused rather than unknown.
@@ -100,17 +102,15 @@ func (s *script) operation(known []sdk.Operation) (results []Result, err error) 
 	if !found && !among(notNumerical+" "+notNumericalWithParam, result.Operation) {
 		return nil, s.notAnOperation(t.text, known)
 	}
-	if result.Params, err = s.params(result.Operation); err != nil {
-		return nil, fmt.Errorf("%s: %w", result.Operation, err)
-	}
-	list, err := s.selectors(1)
+	params, err := s.params(op, result.Operation == "getnum")
+	var list [][]Field
 	if err == nil {
-		result.Title, err = title(op, result)
+		list, err = s.selectors(1)
 	}
 	if err == nil {
-		err = checkArity(op, list)
+		result.Param, err = checkParams(op, params, among(notNumericalWithParam, result.Operation))
 	}
-	if err != nil {
+	if err = cmp.Or(err, checkPairs(op, list)); err != nil {
 		return nil, fmt.Errorf("%s: %w", result.Operation, err)
 	}
 	for _, result.Fields = range list {
@@ -119,9 +119,9 @@ func (s *script) operation(known []sdk.Operation) (results []Result, err error) 
 	return results, nil
 }
 
-func (s *script) params(operation string) (params []string, err error) {
+func (s *script) params(op sdk.Operation, words bool) (params []string, err error) {
 	kinds := []tokenKind{integer, fraction}
-	if operation == "getnum" {
+	if words {
 		kinds = append(kinds, word)
 	}
 	for !s.peek().spaced && s.skip(":") {
@@ -131,8 +131,8 @@ func (s *script) params(operation string) (params []string, err error) {
 			return nil, err
 		case t.spaced:
 			return nil, errors.New("a parameter must touch its colon")
-		case operation == "perc" && t.kind == fraction:
-			return nil, fmt.Errorf("%w: the percentile must be a whole number", sdk.ErrRefused)
+		case op.Param != nil && op.Param.Whole && t.kind == fraction:
+			return nil, fmt.Errorf("%w: the parameter must be a whole number", sdk.ErrRefused)
 		}
 		params = append(params, t.text)
 	}
@@ -159,7 +159,7 @@ func (s *script) notAnOperation(typed string, known []sdk.Operation) error {
 
 // recordSelection reports whether all that follows top or bottom is a well-formed ":N FIELD".
 func (s *script) recordSelection() bool {
-	params, err := s.params("")
+	params, err := s.params(sdk.Operation{}, false)
 	if err != nil || len(params) != 1 || strings.Trim(params[0], "0") == "" || strings.Contains(params[0], ".") {
 		return false
 	}
@@ -167,12 +167,34 @@ func (s *script) recordSelection() bool {
 	return err == nil && s.rest == ""
 }
 
-// title checks a result's parameters and returns the operation as labels spell it.
-func title(op sdk.Operation, result Result) (string, error) {
-	return strings.Join(append([]string{result.Operation}, result.Params...), ":"), nil
+// checkParams returns the value of an operation's parameter, or nothing if it has none.
+func checkParams(op sdk.Operation, params []string, unchecked bool) (string, error) {
+	switch {
+	case len(params) > 1:
+		return "", errors.New("there are too many parameters")
+	case op.Param == nil && len(params) > 0 && !unchecked:
+		return "", errors.New("it takes no parameter")
+	case op.Param == nil:
+		return "", nil
+	case len(params) == 0:
+		return op.Param.Default.String(), nil
+	}
+	value, err := float80.Parse([]byte(params[0]))
+	if err != nil || value.Less(op.Param.Min) || op.Param.Max.Less(value) {
+		return "", fmt.Errorf("the parameter runs from %v to %v", op.Param.Min, op.Param.Max)
+	}
+	return params[0], nil
 }
 
-func checkArity(op sdk.Operation, list [][]Field) error {
+func checkPairs(op sdk.Operation, list [][]Field) error {
+	for _, fields := range list {
+		if op.Paired && len(fields) == 1 {
+			return errors.New("it takes pairs of fields, such as 1:2")
+		}
+		if !op.Paired && len(fields) == 2 {
+			return errors.New("it takes single fields, not pairs")
+		}
+	}
 	return nil
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/tieout/tieout/sdk/float80"
 )
 
 // A Summary asks for per-key numerical summaries of both sides.
@@ -21,10 +23,16 @@ type Summary struct {
 	OmitMissing bool
 	// NumberFormat is a printf format; empty means %.14g.
 	NumberFormat string
-	// Locale names the rules for reading and printing numbers; empty means C.
-	Locale string
+	// Locale is the zero value for the C locale.
+	Locale Locale
 	// Labelled says that labels will be printed, so the left header must have every position used.
 	Labelled bool
+}
+
+// A Locale holds the rules for reading and printing numbers.
+type Locale struct {
+	Point               byte
+	Thousands, Grouping string
 }
 
 // A Field selects a column by Name or, without one, by its Position from 1.
@@ -36,9 +44,8 @@ type Field struct {
 // A Result is one operation on one column, or on one pair of columns.
 type Result struct {
 	Operation string
-	Params    []string // as typed
-	// Title is the operation as labels spell it, such as perc:95.
-	Title  string
+	// Param is the operation's parameter, even a default one, as float80.Parse reads it.
+	Param  string
 	Fields []Field
 	// Name, if set, replaces the label.
 	Name string
@@ -88,9 +95,18 @@ func (s *Summary) Labels(columns []string) []string {
 		for _, field := range result.Fields {
 			fields = append(fields, field.Label(columns))
 		}
-		labels[i] = cmp.Or(result.Name, result.Title+"("+strings.Join(fields, ",")+")")
+		labels[i] = cmp.Or(result.Name, result.title()+"("+strings.Join(fields, ",")+")")
 	}
 	return labels
+}
+
+// title spells the operation for a label, such as perc:95.
+func (r *Result) title() string {
+	param, err := float80.Parse([]byte(r.Param))
+	if err != nil {
+		return r.Operation
+	}
+	return string(param.Append([]byte(r.Operation+":"), 'g', -1))
 }
 
 // Label returns the field's name, or the label at its position in a header that may be nil.
@@ -104,3 +120,6 @@ func (f Field) Label(columns []string) string {
 	}
 	return "field-" + strconv.FormatInt(f.Position, 10)
 }
+
+// IsStrict reports a format whose bytes and names are taken exactly as they are.
+func (s *Source) IsStrict() bool { return s.Format == "csv" || s.Format == "text" }
