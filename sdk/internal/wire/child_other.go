@@ -1,0 +1,7 @@
+//go:build !linux
+
+package wire
+
+import "os/exec"
+
+func confine(*exec.Cmd) {}
