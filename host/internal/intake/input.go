@@ -105,6 +105,15 @@ func (in *Input) Slot(column int) int {
 	return slot
 }
 
+// HeaderLine returns the physical line on which the header ends, or 0 if that is unknown.
+func (in *Input) HeaderLine() int64 {
+	if in.splitter == nil {
+		return 0
+	}
+	_, lines := in.splitter.FirstRecord()
+	return max(lines, 1)
+}
+
 // Rows returns the number of data records read so far.
 func (in *Input) Rows() int64 { return in.rows.Load() }
 

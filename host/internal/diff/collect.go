@@ -1,0 +1,133 @@
+package diff
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tieout/tieout/host/internal/intake"
+	"github.com/tieout/tieout/host/internal/spill"
+	"github.com/tieout/tieout/sdk"
+)
+
+// A row in the sorter has the hash of its identity for Hi, and its side and number for Lo. Its data
+// is the identity's length, the identity and the cells. The identity is the key's cells as the
+// rules rewrite them; where they do not, it is simply the start of the cells.
+const (
+	sideShift      = 63
+	identityPrefix = 4
+)
+
+func rowPlace(side int, row int64) uint64 { return uint64(side)<<sideShift | uint64(row) }
+
+func splitPlace(place uint64) (side int, row int64) {
+	return int(place >> sideShift), int64(place &^ (1 << sideShift))
+}
+
+// A rowReader picks the plan's columns out of one side's chunks, for one worker.
+type rowReader struct {
+	*Engine
+	side     int
+	slots    []int // of each of the plan's columns in a chunk's rows, as far as they were asked for
+	rewrites bool
+	identity []byte
+	scratch  []byte
+	_        [64]byte // keeps neighbouring readers off one cache line
+}
+
+func (e *Engine) newRowReader(side, columns int, slotOf func(position int) int) *rowReader {
+	r := &rowReader{Engine: e, side: side, slots: e.positions(side, columns), rewrites: e.rewritesKeys()}
+	for i, position := range r.slots {
+		r.slots[i] = slotOf(position)
+	}
+	return r
+}
+
+// readers makes each worker's rowReader when it is first needed, once all slots are settled.
+type readers struct {
+	engine        *Engine
+	side, columns int
+	byWorker      []*rowReader
+}
+
+func (e *Engine) newReaders(side, columns int) readers {
+	return readers{e, side, columns, make([]*rowReader, e.space.Workers())}
+}
+
+func (rs *readers) of(worker int) *rowReader {
+	if rs.byWorker[worker] == nil {
+		rs.byWorker[worker] = rs.engine.newRowReader(rs.side, rs.columns, rs.engine.inputs[rs.side].Slot)
+	}
+	return rs.byWorker[worker]
+}
+
+// identify returns a row's identity, valid until the next call and padded like a chunk.
+func (r *rowReader) identify(c *intake.Chunk, row int) (_ []byte, err error) {
+	identity := r.identity[:0]
+	for i, slot := range r.slots[:r.keys] {
+		cell, column := c.Cell(row, slot), &r.columns[i]
+		if !r.wholeRows {
+			cell = column.rule.Key(&r.scratch, cell)
+		} else if !column.rule.exact {
+			if r.scratch, err = column.rule.AppendCanonical(r.scratch[:0], r.side, cell); err != nil {
+				return nil, c.Fail(row, column.Position[r.side], err)
+			}
+			cell = r.scratch
+		}
+		identity = appendCell(identity, cell)
+	}
+	r.identity = slices.Grow(identity, intake.Padding)
+	return r.identity, nil
+}
+
+// store adds one row of a chunk to the sorter under its number in the source.
+func (r *rowReader) store(w *spill.Writer, c *intake.Chunk, row int, number int64) (err error) {
+	var identity []byte
+	if r.rewrites {
+		if identity, err = r.identify(c, row); err != nil {
+			return err
+		}
+	}
+	cells, data := c.Cells[row*c.Stride:][:c.Stride], c.Data[:cap(c.Data)]
+	most := identityPrefix + len(identity) + binary.MaxVarintLen32*len(r.slots) + cellSlack
+	for _, slot := range r.slots {
+		most += int(cells[slot].Len)
+	}
+	room, err := w.Begin(most)
+	if err != nil {
+		return err
+	}
+	end := putCells(room, identityPrefix+copy(room[identityPrefix:], identity), data, cells, r.slots[:r.keys])
+	if !r.rewrites {
+		identity = room[identityPrefix:end]
+	}
+	end = putCells(room, end, data, cells, r.slots[r.keys:])
+	binary.LittleEndian.PutUint32(room, uint32(len(identity)))
+	w.Commit(xxh3.HashSeed(identity, r.seed)&r.hashMask, rowPlace(r.side, number), end)
+	return nil
+}
+
+func putCells(dst []byte, at int, data []byte, cells []sdk.Span, slots []int) int {
+	for _, slot := range slots {
+		at = putCell(dst, at, data, cells[slot])
+	}
+	return at
+}
+
+// A collector sends every row of one side to the sorter.
+type collector struct{ readers }
+
+func newCollector(e *Engine, side int) *collector {
+	return &collector{e.newReaders(side, len(e.columns))}
+}
+
+func (cl *collector) Consume(c *intake.Chunk) error {
+	r, w := cl.of(c.Worker), cl.engine.rows.Writer(c.Worker)
+	for row := range c.Rows {
+		if err := r.store(w, c, row, c.First+int64(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

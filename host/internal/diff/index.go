@@ -1,0 +1,265 @@
+package diff
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/tieout/tieout/host/internal/intake"
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/spill"
+	"github.com/tieout/tieout/sdk"
+)
+
+// An entry stands for one row. The top byte of the key's hash chooses its partition.
+type entry struct {
+	rowHash uint64
+	// place has the next tagBits of the key's hash, two bits for the join and the row's number.
+	place uint64
+}
+
+const (
+	indexPartitions = 256
+	entryBytes      = 16
+	tagBits         = 24
+	tagShift        = 64 - tagBits
+	rowBits         = tagShift - 2
+	rowMask         = 1<<rowBits - 1
+	// segmentEntries gives each partition a few kilobytes at a time, which is worth a disk read.
+	segmentEntries = 1<<16 - 1
+)
+
+// A segment is some entries on the tape, grouped by partition.
+type segment struct {
+	offset int64
+	bounds [indexPartitions + 1]uint16
+}
+
+// An index has an entry for every row, and knows where each row starts in its source.
+type index struct {
+	*Engine
+	hasher *hasher
+	// rawRows hashes each record as it was written, which spares finding its fields.
+	rawRows bool
+	entries *spill.Tape
+	sides   [2]*indexSide
+}
+
+type indexSide struct {
+	*index
+	side     int
+	readers  readers
+	builders []indexBuilder // by worker
+
+	inOrder intake.Gate
+	starts  *spill.Tape // a record for each chunk: its offset, first row and Starts
+
+	mu       sync.Mutex
+	segments []*segment
+}
+
+type indexBuilder struct {
+	keyHashes, rowHashes []uint64
+	extents              []sdk.Span
+	identities           []byte
+	pending              []entry
+	partitions           []uint8 // of the pending entries
+	staged               []entry
+	_                    [64]byte // keeps neighbouring builders off one cache line
+}
+
+func newIndex(e *Engine) *index {
+	x := &index{Engine: e, hasher: newHasher(), rawRows: e.writtenAlike(), entries: e.space.NewTape()}
+	hashed := len(e.columns)
+	if x.rawRows {
+		hashed = e.keys
+	}
+	for side, in := range e.inputs {
+		x.sides[side] = &indexSide{
+			index: x, side: side, readers: e.newReaders(side, hashed),
+			builders: make([]indexBuilder, e.space.Workers()), starts: e.space.NewTape(),
+		}
+		in.Subscribe(x.sides[side], e.positions(side, hashed)...)
+	}
+	return x
+}
+
+// writtenAlike reports whether equal records are equal rows, and equal rows likely to be equal
+// records. Only the first half bears on the result.
+func (e *Engine) writtenAlike() bool {
+	left, right := e.inputs[job.Left], e.inputs[job.Right]
+	positions := e.positions(job.Left, len(e.columns))
+	if e.wholeRows || left.Spelling() == "" || left.Spelling() != right.Spelling() ||
+		!slices.Equal(positions, e.positions(job.Right, len(e.columns))) {
+		return false
+	}
+	slices.Sort(positions)
+	if used := len(slices.Compact(positions)); used != len(left.Columns) || used != len(right.Columns) {
+		return false
+	}
+	var quoting [2]float64
+	for side, in := range e.inputs {
+		head := in.Head()
+		quoting[side] = float64(bytes.Count(head, []byte(`"`))) / float64(len(head)+1)
+	}
+	const stray = 0.005
+	return max(quoting[0], quoting[1]) <= 1.5*min(quoting[0], quoting[1])+stray
+}
+
+func (s *indexSide) Consume(c *intake.Chunk) error {
+	if err := s.noteStarts(c); err != nil || len(c.Rows) == 0 {
+		return err
+	}
+	b, r := &s.builders[c.Worker], s.readers.of(c.Worker)
+	if err := s.hashKeys(b, r, c); err != nil {
+		return err
+	}
+	s.hashRows(b, r, c)
+	for done := 0; done < len(c.Rows); {
+		done += b.take(done, c.First)
+		if len(b.pending) == segmentEntries {
+			if err := s.flush(b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *indexSide) noteStarts(c *intake.Chunk) (err error) {
+	if err := s.inOrder.Enter(c); err != nil {
+		return err
+	}
+	var offset int64
+	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First)}
+	if len(c.Rows) > 0 {
+		record.Data = asBytes(c.Starts[:len(c.Rows)+1])
+		offset, err = s.starts.Reserve(record.StoredSize())
+	}
+	s.inOrder.Leave(c)
+	if len(c.Rows) == 0 || err != nil {
+		return err
+	}
+	return s.starts.PutRecord(record, offset)
+}
+
+func (s *indexSide) hashKeys(b *indexBuilder, r *rowReader, c *intake.Chunk) error {
+	b.keyHashes = s.hasher.reset(b.keyHashes, len(c.Rows))
+	if !r.rewrites {
+		for _, slot := range r.slots[:s.keys] {
+			s.hasher.add(b.keyHashes, c.Data[:cap(c.Data)], c.Cells[slot:], c.Stride)
+		}
+		return nil
+	}
+	b.extents, b.identities = b.extents[:0], b.identities[:0]
+	for row := range c.Rows {
+		identity, err := r.identify(c, row)
+		if err != nil {
+			return err
+		}
+		b.extents = append(b.extents, sdk.Span{Off: uint32(len(b.identities)), Len: uint32(len(identity))})
+		b.identities = append(b.identities, identity...)
+	}
+	b.identities = slices.Grow(b.identities, intake.Padding)
+	s.hasher.add(b.keyHashes, b.identities[:cap(b.identities)], b.extents, 1)
+	return nil
+}
+
+// hashRows carries on from the keys' hashes, so that equal row hashes mean equal keys as well.
+func (s *indexSide) hashRows(b *indexBuilder, r *rowReader, c *intake.Chunk) {
+	b.rowHashes = append(b.rowHashes[:0], b.keyHashes...)
+	data := c.Data[:cap(c.Data)]
+	if !s.rawRows {
+		for _, slot := range r.slots[s.keys:] {
+			s.hasher.add(b.rowHashes, data, c.Cells[slot:], c.Stride)
+		}
+		return
+	}
+	b.extents = slices.Grow(b.extents[:0], len(c.Rows))[:len(c.Rows)]
+	ends := c.Starts[1:][:len(b.extents)]
+	start := c.Starts[0]
+	for row, next := range ends {
+		end := next
+		for end > start && (data[end-1] == '\n' || data[end-1] == '\r') {
+			end--
+		}
+		b.extents[row], start = sdk.Span{Off: start, Len: end - start}, next
+	}
+	s.hasher.add(b.rowHashes, data, b.extents, 1)
+}
+
+// take makes entries of the chunk's rows from the given one on, until the segment is full.
+func (b *indexBuilder) take(from int, firstRow int64) int {
+	had := len(b.pending)
+	n := min(len(b.keyHashes)-from, segmentEntries-had)
+	if cap(b.pending) < had+n {
+		room := n
+		if had > 0 {
+			room = segmentEntries - had
+		}
+		b.pending, b.partitions = slices.Grow(b.pending, room), slices.Grow(b.partitions, room)
+	}
+	b.pending, b.partitions = b.pending[:had+n], append(b.partitions, make([]uint8, n)...)
+	entries, partitions, rowHashes := b.pending[had:][:n], b.partitions[had:][:n], b.rowHashes[from:][:n]
+	row := uint64(firstRow) + uint64(from)
+	for i, hash := range b.keyHashes[from:][:n] {
+		// Keys that count up leave a pattern in a single product; one more spreads them.
+		hash = fold(hash, 0x9E3779B97F4A7C15)
+		entries[i], partitions[i] = entry{rowHashes[i], hash<<8&^(1<<tagShift-1) | (row + uint64(i))}, uint8(hash>>56)
+	}
+	return n
+}
+
+// flush writes the pending entries as one segment.
+func (s *indexSide) flush(b *indexBuilder) (err error) {
+	if len(b.pending) == 0 {
+		return nil
+	}
+	seg, size := &segment{}, int64(len(b.pending))*entryBytes
+	reserved := size
+	if len(b.pending) == segmentEntries {
+		reserved += entryBytes // keeps full segments from straddling the tape's slabs
+	}
+	if seg.offset, err = s.entries.Reserve(reserved); err != nil {
+		return err
+	}
+	var next [indexPartitions]uint16
+	for _, partition := range b.partitions {
+		next[partition]++
+	}
+	for partition, count := range next {
+		next[partition], seg.bounds[partition+1] = seg.bounds[partition], seg.bounds[partition]+count
+	}
+	grouped := asEntries(s.entries.Held(seg.offset, size))
+	inPlace := len(grouped) == len(b.pending)
+	if !inPlace {
+		b.staged = slices.Grow(b.staged[:0], len(b.pending))[:len(b.pending)]
+		grouped = b.staged
+	}
+	for i, partition := range b.partitions[:len(b.pending)] {
+		grouped[next[partition]] = b.pending[i]
+		next[partition]++
+	}
+	if !inPlace {
+		_, err = s.entries.WriteAt(asBytes(grouped), seg.offset)
+	}
+	b.pending, b.partitions = b.pending[:0], b.partitions[:0]
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.segments = append(s.segments, seg)
+	return err
+}
+
+// The tapes hold entries and row starts as they lie in memory: no other process reads them.
+
+func asBytes[T entry | uint32](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
+}
+
+func asEntries(stored []byte) []entry {
+	return unsafe.Slice((*entry)(unsafe.Pointer(unsafe.SliceData(stored))), len(stored)/entryBytes)
+}
+
+func rowStart(starts []byte, row int) int { return int(binary.NativeEndian.Uint32(starts[4*row:])) }

@@ -1,0 +1,90 @@
+package diff
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// Rows are spelled as Python's json.dumps spells them with sorted keys and no ASCII escapes,
+// which encoding/json cannot be made to do. Bytes that are not UTF-8 stay as they are.
+
+const wordBytes = 8
+
+// A rowObject writes one side's rows as JSON objects.
+type rowObject []member
+
+type member struct {
+	// lead is what stands between the previous value and this one, padded to whole words.
+	lead   []byte
+	column int
+}
+
+func newRowObject(columns []Column, side int) (object rowObject) {
+	for i := range columns {
+		object = append(object, member{column: i})
+	}
+	name := func(m member) string { return columns[m.column].Name[side] }
+	slices.SortStableFunc(object, func(a, b member) int { return cmp.Compare(name(a), name(b)) })
+	object = slices.CompactFunc(object, func(a, b member) bool { return name(a) == name(b) })
+	opening := "{"
+	for i := range object {
+		object[i].lead = slices.Grow(append(appendJSONString([]byte(opening), name(object[i])), `: "`...), 2*wordBytes)
+		opening = `", `
+	}
+	return object
+}
+
+// append writes a row whose cells each have a word of capacity past their end.
+func (object rowObject) append(dst []byte, cells [][]byte) []byte {
+	for i := range object {
+		lead, cell := object[i].lead, cells[object[i].column]
+		at := len(dst)
+		dst = slices.Grow(dst, len(lead)+len(cell)+2*wordBytes)
+		room := dst[:cap(dst)]
+		for done := 0; done < len(lead); done += 2 * wordBytes {
+			*(*[2 * wordBytes]byte)(room[at+done:]) = *(*[2 * wordBytes]byte)(lead[done : done+2*wordBytes])
+		}
+		if at += len(lead); copyPlain(room[at:], cell) {
+			dst = room[:at+len(cell)]
+		} else {
+			dst = appendJSONText(room[:at], cell)
+		}
+	}
+	return append(dst, '"', '}')
+}
+
+// copyPlain copies a cell a word at a time, and reports whether it needs no escapes.
+func copyPlain(dst, cell []byte) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	var found uint64
+	for done := 0; done < len(cell); done += wordBytes {
+		word := binary.LittleEndian.Uint64(cell[done : done+wordBytes])
+		binary.LittleEndian.PutUint64(dst[done:], word)
+		// A borrow can flag a later byte wrongly, but only after one that is rightly flagged.
+		special := ((word - ones*' ') | (word ^ ones*'"' - ones) | (word ^ ones*'\\' - ones)) &^ word
+		found |= special & (highs >> (8 * uint(max(done+wordBytes-len(cell), 0)) & 63))
+	}
+	return found == 0
+}
+
+func appendJSONString[T string | []byte](dst []byte, text T) []byte {
+	return append(appendJSONText(append(dst, '"'), text), '"')
+}
+
+func appendJSONText[T string | []byte](dst []byte, text T) []byte {
+	const hex, short = "0123456789abcdef", "btn.fr"
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"' || c == '\\':
+			dst = append(dst, '\\', c)
+		case c >= ' ':
+			dst = append(dst, c)
+		case '\b' <= c && c <= '\r' && c != '\v':
+			dst = append(dst, '\\', short[c-'\b'])
+		default:
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		}
+	}
+	return dst
+}
