@@ -15,6 +15,7 @@ import (
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
+	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -48,9 +49,11 @@ type run struct {
 	Env
 	job     *job.Job
 	workers int
+	space   *spill.Space
 	parts   []part
 	inputs  [2]*intake.Input
 	sources [2]intake.Spec
+	release context.CancelFunc // of the context that the right side was opened in
 }
 
 // Execute runs a job and writes its outputs. Loggers travel in the context.
@@ -60,9 +63,13 @@ func Execute(ctx context.Context, j *job.Job, env Env) (result Result, err error
 	if r.workers <= 0 {
 		r.workers = runtime.GOMAXPROCS(0)
 	}
+	r.space = spill.NewSpace(j.Resources.Memory, r.workers, j.Resources.TempDir, j.Resources.KeepTemp)
 	env.Registry.Pin(j.Pins)
 	defer func() { err = errors.Join(err, r.close()) }()
 	if err := r.planSummaries(); err != nil {
+		return result, err
+	}
+	if err := r.planRows(); err != nil {
 		return result, err
 	}
 	if err := r.planSources(ctx); err != nil {
@@ -113,5 +120,8 @@ func (r *run) close() (err error) {
 			err = errors.Join(err, in.Close())
 		}
 	}
-	return err
+	if r.release != nil {
+		r.release()
+	}
+	return errors.Join(err, r.space.Close())
 }

@@ -1,9 +1,9 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
@@ -26,7 +26,10 @@ func (r *run) planSources(ctx context.Context) error {
 			Side: r.job.SideName(side), Location: src.Location, Shown: r.Registry.Redact(src.Location),
 			Format: format, Options: options, Header: !src.NoHeader, Expect: r.job.Names(side),
 			Pad:     r.job.Command != job.Compare || format.Name != "csv" && format.Name != "text",
-			TempDir: func() (string, error) { return os.TempDir(), nil },
+			TempDir: r.space.Dir,
+		}
+		if r.job.Rows != nil {
+			r.sources[side].Keep, r.sources[side].MaxRecord = r.space.NewTape(), r.space.MaxRecord()
 		}
 	}
 	return nil
@@ -42,38 +45,68 @@ func (r *run) formatOf(ctx context.Context, src job.Source) (sdk.Format, error) 
 	return r.Registry.Format(ctx, "delimited")
 }
 
-// read scans both sides at once where it can. The first error is the one that reading the left
-// side to its end, and then the right, would meet.
+// read opens and scans both sides, at once where it can.
 func (r *run) read(ctx context.Context) error {
+	if r.job.Command == job.Compare {
+		return r.readInTurn(ctx)
+	}
+	if err := r.openBoth(ctx); err != nil {
+		return err
+	}
+	return r.scan(ctx, job.Left, job.Right)
+}
+
+// readInTurn behaves as if the left side were read to its end before the right is opened.
+func (r *run) readInTurn(ctx context.Context) error {
 	if err := r.open(ctx, job.Left); err != nil {
 		return err
 	}
-	if r.job.Command == job.Compare && !source.IsRegular(r.job.Sources[job.Right].Location) {
-		// Even opening a pipe must wait, since one producer may feed both sides in turn.
+	overlap := source.IsRegular(r.sources[job.Left].Location) && source.IsRegular(r.sources[job.Right].Location)
+	if !overlap {
 		if err := r.scan(ctx, job.Left); err != nil {
 			return err
 		}
-		if err := r.open(ctx, job.Right); err != nil {
-			return err
-		}
-		return r.scan(ctx, job.Right)
 	}
-	openErr := r.open(ctx, job.Right)
-	if openErr == nil {
+	err := r.open(ctx, job.Right)
+	switch {
+	case err == nil && overlap:
 		return r.scan(ctx, job.Left, job.Right)
+	case err == nil:
+		return r.scan(ctx, job.Right)
+	case overlap:
+		return cmp.Or(r.scan(ctx, job.Left), err)
 	}
-	if r.job.Command == job.Compare {
-		if err := r.scan(ctx, job.Left); err != nil {
-			return err
-		}
+	return err
+}
+
+// openBoth opens the sides together, since one writer may feed two pipes in either order.
+func (r *run) openBoth(ctx context.Context) error {
+	rightCtx, abandonRight := context.WithCancel(ctx)
+	r.release = abandonRight
+	rightErr := make(chan error)
+	go func() {
+		var err error
+		r.inputs[job.Right], err = intake.Open(rightCtx, r.sources[job.Right])
+		rightErr <- err
+	}()
+	err := r.open(ctx, job.Left)
+	if err != nil {
+		abandonRight()
 	}
-	return openErr
+	if err = cmp.Or(err, <-rightErr); err != nil {
+		return err
+	}
+	return r.bind(job.Right)
 }
 
 func (r *run) open(ctx context.Context, side int) (err error) {
 	if r.inputs[side], err = intake.Open(ctx, r.sources[side]); err != nil {
 		return err
 	}
+	return r.bind(side)
+}
+
+func (r *run) bind(side int) error {
 	for _, p := range r.parts {
 		if err := p.bind(side, r.inputs[side]); err != nil {
 			return err

@@ -13,6 +13,8 @@ import (
 // fifth as much to fault in.
 type region []byte
 
+const slabsOffHeap = 1
+
 func mapRegion() (_ region, slabs []byte, err error) {
 	const size = 8 * slabBytes
 	mapped, err := unix.Mmap(-1, 0, size+slabBytes, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)

@@ -58,6 +58,15 @@ func (s *Space) WorkerMemory() int { return int(min(s.memory/4/int64(s.workers),
 // TapeMemory returns the share that tapes fill before they use the disk.
 func (s *Space) TapeMemory() int64 { return max(s.memory/2-processBytes, 0) }
 
+// HeapMemory returns the share left for the Go heap.
+func (s *Space) HeapMemory() int64 {
+	return max(s.memory-processBytes-slabsOffHeap*s.TapeMemory(), processBytes)
+}
+
+// MaxRecord returns the length of the longest record that the budget can work on, since several
+// copies of it may be about at once.
+func (s *Space) MaxRecord() int64 { return max(s.memory/16, 4<<20) }
+
 // Dir returns the run's own temporary folder, making it on first use.
 func (s *Space) Dir() (string, error) {
 	s.mu.Lock()
