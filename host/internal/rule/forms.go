@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tieout/tieout/host/internal/decimal"
@@ -71,7 +72,7 @@ func (r *Rule) appendNumber(dst []byte, side int, cell []byte) ([]byte, error) {
 func (r *Rule) Normalized(left, right []byte) (leftForm, rightForm string) {
 	left, right = r.trimmed(left), r.trimmed(right)
 	if a, b, ok := r.truths(left, right); r.boolean && ok {
-		return truthName(a), truthName(b)
+		return strconv.FormatBool(a), strconv.FormatBool(b)
 	}
 	if r.dates {
 		if a, b, ok := r.instants(left, right); ok {
@@ -88,12 +89,6 @@ func (r *Rule) Normalized(left, right []byte) (leftForm, rightForm string) {
 	return r.textForm(left), r.textForm(right)
 }
 
-func truthName(value bool) string {
-	if value {
-		return "True"
-	}
-	return "False"
-}
 
 func (r *Rule) numberForm(side int, cell []byte) (string, bool) {
 	if r.IsNull(cell) {
