@@ -6,6 +6,9 @@ import "context"
 func commands() []command {
 	return []command{
 		compareCommand(),
+		diffCommand(),
+		explainCommand(),
+		generateCommand(),
 	}
 }
 

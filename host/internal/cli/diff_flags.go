@@ -3,8 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"maps"
+	"slices"
 
 	"github.com/alecthomas/kong"
 

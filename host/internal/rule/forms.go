@@ -89,7 +89,6 @@ func (r *Rule) Normalized(left, right []byte) (leftForm, rightForm string) {
 	return r.textForm(left), r.textForm(right)
 }
 
-
 func (r *Rule) numberForm(side int, cell []byte) (string, bool) {
 	if r.IsNull(cell) {
 		return "0", r.nullZero

@@ -34,7 +34,7 @@ func Settings() []Setting {
 		toggle("trim", "Ignore white space around keys and values.", func(r *job.Rules) *bool { return &r.Trim }),
 		toggle("ignore_case", "Ignore letter case in keys and values.", func(r *job.Rules) *bool { return &r.IgnoreCase }),
 		toggle("null_equal", "Treat blank, null, none, nan, na and n/a as equal.", func(r *job.Rules) *bool { return &r.NullEqual }),
-		toggle("null_as_zero", "With null_equal, count a null that faces a number as 0.", func(r *job.Rules) *bool { return &r.NullAsZero }),
+		toggle("null_as_zero", "Count a null that faces a number as 0, if nulls are equal.", func(r *job.Rules) *bool { return &r.NullAsZero }),
 		toggle("boolean", "Equate true, t, yes, y and 1, and false, f, no, n and 0.", func(r *job.Rules) *bool { return &r.Boolean }),
 		toggle("numeric", "Compare numbers by value.", func(r *job.Rules) *bool { return &r.Numeric }),
 		tolerance("tolerance", "Accept numbers at most this far apart.", func(r *job.Rules) *string { return &r.Tolerance }),
