@@ -1,26 +1,34 @@
-// Package registry resolves formats, operations, renderers and sinks by name.
+// Package registry resolves formats, operations, renderers and sinks by name. Built-ins come
+// first, and a plugin is started only when none of them will do.
 package registry
 
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tieout/tieout/host/internal/source"
+	"github.com/tieout/tieout/host/internal/suggest"
 	"github.com/tieout/tieout/sdk"
 )
 
-// A Registry holds the built-ins. It is safe for concurrent use.
+// A Registry holds the built-ins and the plugins. It is safe for concurrent use.
 type Registry struct {
 	builtin sdk.Extension
+	secrets secrets
+
+	mu        sync.Mutex // guards the plugins' state and the warnings
+	installed func() []*executable
+	running   []*executable
+	warnings  []string
 }
 
 // New returns a registry of the given built-ins.
 func New(builtins ...sdk.Extension) *Registry {
-	r := &Registry{}
+	r := &Registry{installed: sync.OnceValue(discover)}
 	for _, ext := range builtins {
 		r.builtin.Formats = append(r.builtin.Formats, ext.Formats...)
 		r.builtin.Operations = append(r.builtin.Operations, ext.Operations...)
@@ -30,70 +38,127 @@ func New(builtins ...sdk.Extension) *Registry {
 	return r
 }
 
-// Pin requires the named plugins to have the given SHA-256 digests, in hexadecimal.
-func (r *Registry) Pin(map[string]string) {}
-
 // Format returns the format of a name.
-func (r *Registry) Format(_ context.Context, name string) (sdk.Format, error) {
-	return find("format", name, r.builtin.Formats, func(f sdk.Format) string { return f.Name })
-}
-
-// FormatFor returns the format that claims a location's scheme or extension.
-func (r *Registry) FormatFor(_ context.Context, location string) (format sdk.Format, found bool, err error) {
-	extension := strings.ToLower(filepath.Ext(source.TrimCompression(location)))
-	for _, f := range r.builtin.Formats {
-		if slices.Contains(f.Extensions, extension) {
-			return f, true, nil
-		}
-	}
-	return format, false, nil
+func (r *Registry) Format(ctx context.Context, name string) (sdk.Format, error) {
+	return byName(ctx, r, "format", name, formatsOf, func(f sdk.Format) string { return f.Name })
 }
 
 // Sink returns the sink of a name.
-func (r *Registry) Sink(_ context.Context, name string) (sdk.Sink, error) {
-	return find("sink", name, r.builtin.Sinks, func(s sdk.Sink) string { return s.Name })
+func (r *Registry) Sink(ctx context.Context, name string) (sdk.Sink, error) {
+	return byName(ctx, r, "sink", name, func(ext sdk.Extension) []sdk.Sink { return ext.Sinks }, func(s sdk.Sink) string { return s.Name })
 }
 
 // Renderer returns the renderer of a name.
 func (r *Registry) Renderer(name string) (sdk.Renderer, error) {
-	return find("output format", name, r.builtin.Renderers, func(r sdk.Renderer) string { return r.Name })
+	var names []string
+	for _, renderer := range r.builtin.Renderers {
+		if renderer.Name == name {
+			return renderer, nil
+		}
+		names = append(names, renderer.Name)
+	}
+	return sdk.Renderer{}, fmt.Errorf("unknown output format %q%s", name, alternatives(name, names))
 }
 
 // Operations returns every operation.
 func (r *Registry) Operations() []sdk.Operation { return r.builtin.Operations }
 
-// FormatOptions checks a side's options against its format and fills in the defaults. Shared
-// options were given for both sides; those that this format lacks are left out.
-func (r *Registry) FormatOptions(format sdk.Format, given, shared map[string]string) (map[string]string, error) {
-	all := map[string]string{}
-	maps.Copy(all, shared)
-	maps.Copy(all, given)
-	return r.Options("format "+format.Name, format.Options, all)
+// FormatFor returns the format that claims a location's scheme or extension. Not finding one is
+// an error where the location cannot be text.
+func (r *Registry) FormatFor(ctx context.Context, location string) (format sdk.Format, found bool, err error) {
+	scheme := schemeOf(location)
+	label := strings.ToLower(filepath.Ext(source.TrimCompression(location)))
+	claims := func(f sdk.Format) bool { return slices.Contains(f.Extensions, label) }
+	if scheme != "" {
+		label, claims = scheme+"://", func(f sdk.Format) bool { return slices.Contains(f.Schemes, scheme) }
+	}
+	if len(label) <= len(".") {
+		return format, false, nil
+	}
+	name, shipped := pluginFor(label)
+	format, found, err = search(ctx, r, name, formatsOf, claims)
+	switch {
+	case found || err != nil:
+		return format, found, err
+	case shipped:
+		return format, false, fmt.Errorf("reading %s needs the plugin %s%s, which is not %s", label, prefix, name, places)
+	case scheme != "":
+		return format, false, fmt.Errorf("no format reads %s locations: no plugin for them is %s", label, places)
+	}
+	r.warnOfBroken(label)
+	return format, false, nil
 }
 
-// Options checks options against their declarations and fills in the defaults.
-func (r *Registry) Options(_ string, declared []sdk.Option, given map[string]string) (map[string]string, error) {
-	all := map[string]string{}
-	for _, option := range declared {
-		if option.Default != "" {
-			all[option.Name] = option.Default
-		}
+// pluginFor returns the plugin likeliest to claim an extension or scheme, and whether it is one
+// that comes with tieout.
+func pluginFor(label string) (name string, shipped bool) {
+	switch name = strings.Trim(label, ".:/"); label {
+	case ".parquet", ".xlsx", ".sqlite", "postgres://":
+		return name, true
+	case ".xlsm":
+		return "xlsx", true
+	case ".db", ".sqlite3":
+		return "sqlite", true
+	case "postgresql://":
+		return "postgres", true
 	}
-	maps.Copy(all, given)
-	return all, nil
+	return name, false
 }
 
-// Redact removes from text every secret seen so far, and any password in a URL.
-func (r *Registry) Redact(text string) string { return text }
+// schemeOf returns a URL's scheme in lower case, or "" for a path. One letter is a drive.
+func schemeOf(location string) string {
+	scheme, _, found := strings.Cut(strings.ToLower(location), "://")
+	if !found || len(scheme) < 2 || scheme[0] < 'a' || strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-.") != "" {
+		return ""
+	}
+	return scheme
+}
 
-// Close stops the plugins that were started.
-func (r *Registry) Close() error { return nil }
+func formatsOf(ext sdk.Extension) []sdk.Format { return ext.Formats }
 
-func find[T any](kind, name string, among []T, nameOf func(T) string) (found T, err error) {
-	for _, item := range among {
-		if nameOf(item) == name {
-			return item, nil
+func byName[T any](ctx context.Context, r *Registry, kind, name string, itemsOf func(sdk.Extension) []T, nameOf func(T) string) (T, error) {
+	var seen []string
+	item, found, err := search(ctx, r, name, itemsOf, func(item T) bool {
+		seen = append(seen, nameOf(item))
+		return nameOf(item) == name
+	})
+	if found || err != nil {
+		return item, err
+	}
+	r.warnOfBroken(kind + " " + name)
+	return item, fmt.Errorf("unknown %s %q%s\nno plugin that offers it, such as %s%s, is %s", kind, name, alternatives(name, seen), prefix, name, places)
+}
+
+// search returns the first match among the built-ins, the likely plugin and then the others.
+// A broken plugin is passed over, unless it is the likely one or is pinned.
+func search[T any](ctx context.Context, r *Registry, likely string, itemsOf func(sdk.Extension) []T, matches func(T) bool) (item T, found bool, err error) {
+	builtins := itemsOf(r.builtin)
+	if i := slices.IndexFunc(builtins, matches); i >= 0 {
+		return builtins[i], true, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, e := range r.candidates(likely) {
+		ext, err := r.start(ctx, e)
+		if err != nil && (e.name == likely || e.pin != nil || ctx.Err() != nil) {
+			return item, false, err
+		}
+		items := itemsOf(ext)
+		if i := slices.IndexFunc(items, matches); i >= 0 {
+			e.used = true
+			return items[i], true, nil
 		}
 	}
-	return found, fmt.Errorf("unknown %s %q", kind, name)
+	return item, false, nil
+}
+
+// alternatives ends a message about an unknown name.
+func alternatives(name string, known []string) string {
+	if meant := suggest.Closest(name, known); meant != "" {
+		return fmt.Sprintf("; did you mean %q?", meant)
+	}
+	if len(known) == 0 {
+		return ""
+	}
+	return "; choose from " + strings.Join(known, ", ")
 }
