@@ -107,7 +107,7 @@ func (a *app) conclude(line *commandLine, err error) int {
 // execute runs a job and prints its warnings.
 func (a *app) execute(ctx context.Context, j *job.Job) error {
 	result, err := run.Execute(ctx, j, run.Env{Registry: a.registry, Stdout: a.stdout, Watch: a.watch})
-	for _, warning := range result.Warnings {
+	for _, warning := range append(a.registry.Warnings(), result.Warnings...) {
 		a.warn(warning)
 	}
 	if err == nil && result.Untied {

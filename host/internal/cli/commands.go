@@ -9,6 +9,7 @@ func commands() []command {
 		diffCommand(),
 		explainCommand(),
 		generateCommand(),
+		pluginsCommand(),
 	}
 }
 

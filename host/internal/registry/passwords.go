@@ -28,13 +28,13 @@ func userPassword(address string) extent {
 	if colon == len(address) || address[colon] != ':' {
 		return extent{}
 	}
-	// An @ in the query does not end a password.
-	first := colon + indexAny(address[colon:], "@")
-	if strings.Contains(address[colon:first], "?") && strings.Contains(address[colon:first], "=") &&
-		strings.Trim(address[colon+1:colon+indexAny(address[colon:], "/?")], "0123456789") == "" {
-		return extent{}
+	// An @ in a query's value does not end a password. The query follows a port, or the first @.
+	host := colon + indexAny(address[colon:], "@")
+	if port := address[colon+1 : colon+indexAny(address[colon:], "/?")]; strings.Trim(port, "0123456789") == "" {
+		host = colon
 	}
-	return extent{colon + 1, strings.LastIndexByte(address[:first+indexAny(address[first:], "?")], '@')}
+	query := host + indexAny(address[host:], "?")
+	return extent{colon + 1, strings.LastIndexByte(address[:query+indexAny(address[query:], "=")], '@')}
 }
 
 // secretValue finds the value that follows an equals sign, if the key before it names a secret.

@@ -63,8 +63,10 @@ func Execute(ctx context.Context, j *job.Job, env Env) (result Result, err error
 	if r.workers <= 0 {
 		r.workers = runtime.GOMAXPROCS(0)
 	}
+	if err := env.Registry.Pin(j.Pins); err != nil {
+		return result, err
+	}
 	r.space = spill.NewSpace(j.Resources.Memory, r.workers, j.Resources.TempDir, j.Resources.KeepTemp)
-	env.Registry.Pin(j.Pins)
 	defer func() { err = errors.Join(err, r.close()) }()
 	if err := r.planSummaries(); err != nil {
 		return result, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/host/internal/source"
 	"github.com/tieout/tieout/sdk"
 )
@@ -14,6 +15,7 @@ import (
 // planSources resolves each side's format and options without reading any data.
 func (r *run) planSources(ctx context.Context) error {
 	for side, src := range r.job.Sources {
+		r.Registry.Conceal(src.Location)
 		format, err := r.formatOf(ctx, src)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.job.SideName(side), err)
@@ -32,7 +34,7 @@ func (r *run) planSources(ctx context.Context) error {
 			r.sources[side].Keep, r.sources[side].MaxRecord = r.space.NewTape(), r.space.MaxRecord()
 		}
 	}
-	return nil
+	return registry.CheckShared(r.sources[job.Left].Format, r.sources[job.Right].Format, r.job.Sources[job.Left].SharedOptions)
 }
 
 func (r *run) formatOf(ctx context.Context, src job.Source) (sdk.Format, error) {
