@@ -85,17 +85,12 @@ func (x Float) Div(y Float) Float {
 	}
 	a, aExp := x.unpack()
 	b, bExp := y.unpack()
-	return divide(sign, aExp-bExp, a, b)
-}
-
-// divide returns a/b * 2^exp for significands whose top bits are set.
-func divide(sign uint16, exp int, a, b uint64) Float {
 	_, less := bits.Sub64(a, b, 0)
 	halve := (less ^ 1) & 1
 	quotient, remainder := bits.Div64(a>>halve, a&halve<<63, b)
 	// A quotient of two 64-bit numbers is never exactly halfway between two others.
 	_, overHalf := bits.Sub64(b-remainder, remainder, 0)
-	return round(sign, exp-int(less), quotient, overHalf<<63|sticky(remainder))
+	return round(sign, aExp-bExp-int(less), quotient, overHalf<<63|sticky(remainder))
 }
 
 // Sqrt returns the square root of x.

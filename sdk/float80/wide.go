@@ -38,6 +38,29 @@ func (a uint128) mulHigh(b uint128) uint128 {
 	return uint128{hi + carry, lo}
 }
 
+// over returns the quotient, rounded down.
+func (a uint128) over(n uint64) uint128 {
+	lo, _ := bits.Div64(a.hi%n, a.lo, n)
+	return uint128{a.hi / n, lo}
+}
+
+// down and up shift by 1 to 63 bits.
+func (a uint128) down(n uint) uint128 { return uint128{a.hi >> n, a.hi<<(64-n) | a.lo>>n} }
+func (a uint128) up(n uint) uint128   { return uint128{a.hi<<n | a.lo>>(64-n), a.lo << n} }
+
+// negatedIf takes a mask of all ones or all zeros.
+func (a uint128) negatedIf(mask uint64) uint128 {
+	return uint128{a.hi ^ mask, a.lo ^ mask}.sub(uint128{mask, mask})
+}
+
+// signMask is all ones if a is negative in two's complement.
+func (a uint128) signMask() uint64 { return uint64(int64(a.hi) >> 63) }
+
+func mulHigh64(a, b uint64) uint64 {
+	hi, _ := bits.Mul64(a, b)
+	return hi
+}
+
 func uint128FromBig(n *big.Int) uint128 {
 	low := new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64))
 	return uint128{new(big.Int).Rsh(n, 64).Uint64(), low.Uint64()}
