@@ -1,0 +1,114 @@
+package compare
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tieout/tieout/host/internal/memory"
+	"github.com/tieout/tieout/sdk/float80"
+)
+
+// A KeyError is a result that could not be completed for one key.
+type KeyError struct {
+	// First is the data record, from 0, that brought the key. Of several errors, the least counts.
+	First int64
+	Err   error
+}
+
+func (e *KeyError) Error() string { return e.Err.Error() }
+func (e *KeyError) Unwrap() error { return e.Err }
+
+// Complete computes every key's results once the side has been read, and frees the accumulators.
+func (f *Fold) Complete(ctx context.Context) error {
+	var first *KeyError
+	for _, s := range f.shards {
+		s.slots, s.probes = nil, nil
+		err := f.completeShard(ctx, s)
+		if failed := (*KeyError)(nil); errors.As(err, &failed) {
+			if first == nil || failed.First < first.First {
+				first = failed
+			}
+		} else if err != nil {
+			return f.in.Blame(err)
+		}
+		s.accumulators, s.firsts = nil, nil
+	}
+	f.scratch = nil
+	if first != nil {
+		return f.in.Blame(first)
+	}
+	return nil
+}
+
+func (f *Fold) completeShard(ctx context.Context, s *shard) (err error) {
+	results := len(f.Results)
+	if s.values, err = memory.Make[float80.Float](f.guard, s.keys.len()*results); err != nil {
+		return err
+	}
+	return f.inBlocks(ctx, len(s.values), func(from, to int) (err error) {
+		group, r := from/results, from%results
+		for i := from; i < to; i++ {
+			if s.values[i], err = s.accumulators[r].Result(group); err != nil {
+				return &KeyError{s.firsts[group], f.blameResult(r, f.labels, f.spellingsOf(s).at(group), err)}
+			}
+			if r++; r == results {
+				group, r = group+1, 0
+			}
+		}
+		return nil
+	})
+}
+
+func (f *Fold) spellingsOf(s *shard) *texts {
+	if f.keepsSpellings() {
+		return &s.spellings
+	}
+	return &s.keys
+}
+
+// blameResult prefixes an error with a result and a key.
+func (p *Plan) blameResult(r int, labels []string, spelling []byte, err error) error {
+	place := fmt.Sprintf("result %d, %s", r+1, labels[r])
+	if len(p.By) > 0 {
+		place += ", key " + p.showKey(spelling)
+	}
+	return fmt.Errorf("%s: %w", place, err)
+}
+
+func (p *Plan) showKey(spelling []byte) string {
+	var fields []string
+	for field := range fieldsOf(spelling, len(p.By)) {
+		fields = append(fields, fmt.Sprintf("%q", clip(field)))
+	}
+	return strings.Join(fields, ", ")
+}
+
+// Surprises warns of keys that hold what the file's author cannot see: a byte order mark or a
+// carriage return. They are kept, so such a key does not match the one that it looks like.
+func (f *Fold) Surprises() (warnings []string) {
+	for _, hidden := range [][2]string{{byteOrderMark, "a byte order mark"}, {"\r", "a carriage return"}} {
+		if key, found := f.findKey([]byte(hidden[0])); found {
+			warnings = append(warnings, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
+				f.in.Name(), f.showKey(key), hidden[1], useDelimited))
+		}
+	}
+	return warnings
+}
+
+// findKey returns the least key that holds some text.
+func (f *Fold) findKey(text []byte) (least []byte, found bool) {
+	for _, s := range f.shards {
+		if !bytes.Contains(s.keys.data, text) {
+			continue
+		}
+		for group := range s.keys.len() {
+			if key := f.spellingsOf(s).at(group); bytes.Contains(key, text) && (!found || bytes.Compare(key, least) < 0) {
+				least, found = key, true
+			}
+		}
+	}
+	return least, found
+}

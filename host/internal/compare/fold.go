@@ -1,0 +1,252 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tieout/tieout/host/internal/intake"
+	"github.com/tieout/tieout/host/internal/memory"
+	"github.com/tieout/tieout/host/internal/number"
+	"github.com/tieout/tieout/sdk"
+	"github.com/tieout/tieout/sdk/float80"
+)
+
+// A Fold accumulates one side's results for every key.
+//
+// Workers parse and hash their chunks freely. Each key then belongs to one shard, whose table and
+// lanes of accumulators take the chunks in order, each behind a gate of its own. So a key's values
+// are added in input order while many chunks are in the pipeline.
+type Fold struct {
+	*Plan
+	*layout
+	in     *intake.Input
+	labels []string
+	parser number.Parser
+	// runOn is set if a number could continue through the separator of text records.
+	runOn   bool
+	seed    seed
+	shards  []*shard
+	scratch []*scratch // of each worker
+}
+
+type shard struct {
+	gate intake.Gate
+	table
+	firsts    []int64 // the data record, from 0, that brought each key
+	spellings texts   // each key as it was first written, if case is ignored
+
+	laneGates    []intake.Gate
+	accumulators []sdk.Accumulator // of each result
+	values       []float80.Float   // once complete: every result of each key in turn
+}
+
+// scratch is what one worker derives from a chunk.
+type scratch struct {
+	keySlots []int
+	keys     keyBatch
+	args     []sdk.Arg // of each operand
+
+	inOrder       []uint32   // 0, 1, 2 and so on
+	shardRows     [][]uint32 // ascending
+	groups, fresh []uint32
+	picked        [2]sdk.Arg
+	values        sdk.Values
+}
+
+// Fold binds the plan to one side's header and subscribes to its chunks.
+func (p *Plan) Fold(side int, in *intake.Input) (*Fold, error) {
+	l, err := p.bind(side, in)
+	if err != nil {
+		return nil, in.Blame(err)
+	}
+	f := &Fold{Plan: p, layout: l, in: in, labels: p.Labels(in.Columns), seed: newSeed(), scratch: make([]*scratch, p.workers)}
+	f.parser = number.Parser{Point: p.locale.Point, SkipMissing: p.OmitMissing}
+	if separator, ok := textSeparator(in); ok {
+		f.runOn = f.parser.CanRunOn(separator)
+	}
+	for range p.shardCount() {
+		f.shards = append(f.shards, f.newShard())
+	}
+	in.Subscribe(f, l.columns...)
+	return f, nil
+}
+
+// shardCount is 1 while the gates of one shard are enough to keep every worker busy, since
+// dealing rows out to shards costs about as much as adding them.
+func (p *Plan) shardCount() int {
+	const fewWorkers, maxShards = 4, 16
+	if len(p.By) == 0 || p.workers <= fewWorkers {
+		return 1
+	}
+	return min(p.workers/2, maxShards)
+}
+
+func (f *Fold) newShard() *shard {
+	s := &shard{laneGates: make([]intake.Gate, len(f.lanes)), accumulators: make([]sdk.Accumulator, len(f.Results))}
+	for _, lane := range f.lanes {
+		var siblings []sdk.Accumulator
+		for _, r := range lane {
+			s.accumulators[r] = f.operations[r].New(&sdk.Call{
+				Param: f.params[r], IgnoreCase: f.IgnoreCase, SkipMissing: f.OmitMissing,
+				Siblings: slices.Clip(siblings), Reserve: f.guard.Reserve,
+			})
+			siblings = append(siblings, s.accumulators[r])
+		}
+	}
+	return s
+}
+
+// Consume folds a chunk as far as its first fault.
+func (f *Fold) Consume(c *intake.Chunk) error {
+	w := f.scratchFor(c.Worker)
+	// Accumulators announce only their large blocks. This has the guard look at the small ones.
+	if err := f.guard.Reserve(int64(len(c.Data))); err != nil {
+		return err
+	}
+	rows, first := f.readOperands(c, w)
+	if len(f.key) > 0 {
+		if err := w.keys.load(f, c, w.keySlots, rows); err != nil {
+			return err
+		}
+	}
+	w.deal(rows)
+	for i, s := range f.shards {
+		found, err := f.foldShard(c, w, s, w.shardRows[i])
+		if err != nil {
+			return cmp.Or(first.err, err)
+		}
+		first = first.or(found)
+	}
+	return first.err
+}
+
+func (f *Fold) scratchFor(worker int) *scratch {
+	if f.scratch[worker] == nil {
+		w := &scratch{args: make([]sdk.Arg, len(f.operands)), shardRows: make([][]uint32, len(f.shards))}
+		for _, column := range f.key {
+			w.keySlots = append(w.keySlots, f.in.Slot(column))
+		}
+		f.scratch[worker] = w
+	}
+	return f.scratch[worker]
+}
+
+// deal shares out a chunk's rows among the shards.
+func (w *scratch) deal(rows int) {
+	shards := w.shardRows
+	if len(shards) == 1 {
+		for len(w.inOrder) < rows {
+			w.inOrder = append(w.inOrder, uint32(len(w.inOrder)))
+		}
+		shards[0] = w.inOrder[:rows]
+		return
+	}
+	for i := range shards {
+		shards[i] = shards[i][:0]
+	}
+	for row, hash := range w.keys.hashes[:rows] {
+		// The hash is stirred again, so that a shard's keys still spread over its whole table.
+		to := uint64(hash*0x9E3779B1) * uint64(len(shards)) >> 32
+		shards[to] = append(shards[to], uint32(row))
+	}
+}
+
+// foldShard takes a shard's rows through its gates. A gate stays shut after a fault, but the other
+// lanes still run, as one of them may have an earlier fault.
+func (f *Fold) foldShard(c *intake.Chunk, w *scratch, s *shard, rows []uint32) (first fault, err error) {
+	if err := s.gate.Enter(c); err != nil {
+		return first, err
+	}
+	if err := f.numberKeys(c, w, s, rows); err != nil {
+		return first, err
+	}
+	w.values.Groups, w.values.NumGroups = w.groups, len(s.firsts)
+	s.gate.Leave(c)
+
+	for i, lane := range f.lanes {
+		w.pick(f.uses[lane[0]], rows)
+		if err := s.laneGates[i].Enter(c); err != nil {
+			return first, err
+		}
+		found := f.add(c, s, lane, &w.values, rows)
+		if first = first.or(found); found.err == nil {
+			s.laneGates[i].Leave(c)
+		}
+	}
+	return first, nil
+}
+
+func (f *Fold) add(c *intake.Chunk, s *shard, lane []int, values *sdk.Values, rows []uint32) (first fault) {
+	if len(rows) == 0 {
+		return first
+	}
+	for _, r := range lane {
+		if at, err := s.accumulators[r].Add(values); err != nil {
+			row := int(rows[min(at, len(rows)-1)])
+			first = first.or(fault{row, r, c.Fail(row, -1, fmt.Errorf("%s: %w", f.labels[r], err))})
+		}
+	}
+	return first
+}
+
+// numberKeys sets w.groups to the group of each row, and notes what it must of new keys.
+func (f *Fold) numberKeys(c *intake.Chunk, w *scratch, s *shard, rows []uint32) (err error) {
+	w.groups = sized(w.groups, len(rows))
+	switch {
+	case len(rows) == 0:
+		return nil
+	case len(f.key) > 0:
+		w.fresh, err = s.lookup(f, &w.keys, rows, w.groups, w.fresh[:0])
+	case len(s.firsts) == 0:
+		// Without a key, nothing ever writes to groups, so every row is in group 0.
+		w.fresh, err = []uint32{0}, s.keys.reserve(f.guard, 1, 0)
+		s.keys.add(nil)
+	default:
+		return nil
+	}
+	if err = cmp.Or(err, memory.Grow(f.guard, &s.firsts, len(w.fresh))); err != nil {
+		return err
+	}
+	for _, row := range w.fresh {
+		s.firsts = append(s.firsts, c.First+int64(row))
+	}
+	if !f.keepsSpellings() || len(w.fresh) == 0 {
+		return nil
+	}
+	if err := s.spellings.reserve(f.guard, len(w.fresh), len(w.keys.data)); err != nil {
+		return err
+	}
+	for _, row := range w.fresh {
+		s.spellings.data = appendKey(s.spellings.data, c, int(row), w.keySlots)
+		s.spellings.add(nil)
+	}
+	return nil
+}
+
+func (p *Plan) keepsSpellings() bool { return p.IgnoreCase && len(p.By) > 0 }
+
+// pick sets w.values.Args to some rows of some operands.
+func (w *scratch) pick(operands []int, rows []uint32) {
+	w.values.Args = w.values.Args[:0]
+	for i, operand := range operands {
+		arg := w.args[operand]
+		if picked := &w.picked[i]; len(w.shardRows) > 1 {
+			arg.Numbers.Packed = pickRows(&picked.Numbers.Packed, arg.Numbers.Packed, rows)
+			arg.Text = pickRows(&picked.Text, arg.Text, rows)
+		}
+		w.values.Args = append(w.values.Args, arg)
+	}
+}
+
+func pickRows[T any](buffer *[]T, column []T, rows []uint32) []T {
+	if len(column) == 0 {
+		return nil
+	}
+	picked := sized(*buffer, len(rows))
+	for i, row := range rows {
+		picked[i] = column[row]
+	}
+	*buffer = picked
+	return picked
+}

@@ -1,0 +1,224 @@
+package compare
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"unsafe"
+
+	"github.com/tieout/tieout/host/internal/intake"
+	"github.com/tieout/tieout/host/internal/memory"
+	"github.com/tieout/tieout/sdk"
+)
+
+// A key here is an sdk.Key of all fields but the last, followed by the last as it is. That keeps
+// report order under bytes.Compare, and a key of one field needs no copying.
+
+// fieldsOf yields the given number of fields from a key.
+func fieldsOf(key []byte, count int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		head := 0
+		for range count - 1 {
+			head += bytes.Index(key[head:], []byte{0, 1}) + 2
+		}
+		for field := range sdk.Key(key[:head]).Fields() {
+			if !yield(field) {
+				return
+			}
+		}
+		if count > 0 {
+			yield(key[head:])
+		}
+	}
+}
+
+// appendKey appends the key of a row.
+func appendKey(key []byte, c *intake.Chunk, row int, slots []int) []byte {
+	last := len(slots) - 1
+	for _, slot := range slots[:last] {
+		key = sdk.Key(key).Append(c.Cell(row, slot))
+	}
+	return append(key, c.Cell(row, slots[last])...)
+}
+
+// A probe stands for a key in two words. A short key is there whole, with its length in the top
+// byte. A longer one has its hash and then its length under longMark.
+type probe struct{ lo, hi uint64 }
+
+const (
+	shortKeyBytes = 15
+	longMark      = 0x80 << 56
+)
+
+// A seed keeps crafted keys from colliding. No result depends on it.
+type seed probe
+
+func newSeed() seed { return seed{rand.Uint64(), rand.Uint64()} }
+
+func (s seed) mix(lo, hi uint64) uint64 {
+	upper, lower := bits.Mul64(lo^s.lo, hi^s.hi)
+	return upper ^ lower
+}
+
+func (s seed) hash(p probe) uint32 { return uint32(s.mix(p.lo, p.hi) * 0x9E3779B97F4A7C15 >> 32) }
+
+// hashLong reads a key of at least 16 bytes in steps of 16, the last of which may overlap.
+func (s seed) hashLong(key []byte) (h uint64) {
+	for rest := key; len(rest) > 16; rest = rest[16:] {
+		h = s.mix(binary.LittleEndian.Uint64(rest), binary.LittleEndian.Uint64(rest[8:])^h)
+	}
+	last := key[len(key)-16:]
+	return s.mix(binary.LittleEndian.Uint64(last), binary.LittleEndian.Uint64(last[8:])^h)
+}
+
+// prefixMask, from 16-n on, masks the first n of 16 bytes.
+const prefixMask = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff" +
+	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+
+// sixteenAt returns the 16 bytes at an offset without checking bounds. Chunks and key buffers are
+// padded so that this holds for the start of any cell.
+func sixteenAt(data *byte, offset uint32) *[16]byte {
+	return (*[16]byte)(unsafe.Add(unsafe.Pointer(data), offset))
+}
+
+// A keyBatch holds the keys of one chunk's rows. A worker reuses it.
+type keyBatch struct {
+	data    []byte
+	cells   []sdk.Span // the key of row i is cells[i*stride]
+	stride  int
+	probes  []probe
+	hashes  []uint32
+	anyLong bool
+
+	buffer []byte
+	spans  []sdk.Span
+}
+
+func (b *keyBatch) key(row uint32) []byte {
+	cell := b.cells[int(row)*b.stride]
+	return b.data[cell.Off : cell.Off+cell.Len]
+}
+
+// load takes the keys of a chunk's first rows from the given slots.
+func (b *keyBatch) load(f *Fold, c *intake.Chunk, slots []int, rows int) error {
+	if rows == 0 {
+		return nil
+	}
+	b.data, b.cells, b.stride = c.Data, c.Cells[slots[0]:], c.Stride
+	if len(slots) > 1 || f.IgnoreCase {
+		if err := b.encode(f.guard, c, slots, rows); err != nil {
+			return err
+		}
+	}
+	if f.IgnoreCase {
+		lowerInPlace(b.data)
+	}
+	b.probes, b.hashes = sized(b.probes, rows), sized(b.hashes, rows)
+	if b.anyLong = b.probeShort(f.seed); b.anyLong {
+		b.probeLong(f.seed)
+	}
+	return nil
+}
+
+// probeShort fills in the probes of the short keys, and reports whether there are others.
+func (b *keyBatch) probeShort(s seed) (anyLong bool) {
+	data, masks := unsafe.SliceData(b.data), unsafe.StringData(prefixMask)
+	cells, stride, hashes := b.cells, b.stride, b.hashes[:len(b.probes)]
+	lengths := uint32(0)
+	for i, probes := 0, b.probes; i < len(probes); i++ {
+		cell := cells[i*stride]
+		lengths |= cell.Len
+		text, mask := sixteenAt(data, cell.Off), sixteenAt(masks, 16-cell.Len&shortKeyBytes)
+		p := probe{
+			binary.LittleEndian.Uint64(text[:]) & binary.LittleEndian.Uint64(mask[:]),
+			binary.LittleEndian.Uint64(text[8:])&binary.LittleEndian.Uint64(mask[8:]) | uint64(cell.Len)<<56,
+		}
+		probes[i], hashes[i] = p, s.hash(p)
+	}
+	return lengths > shortKeyBytes
+}
+
+func (b *keyBatch) probeLong(s seed) {
+	for i := range b.probes {
+		if key := b.key(uint32(i)); len(key) > shortKeyBytes {
+			p := probe{s.hashLong(key), longMark | uint64(len(key))}
+			b.probes[i], b.hashes[i] = p, s.hash(p)
+		}
+	}
+}
+
+// encode copies the keys into the batch's own buffer.
+func (b *keyBatch) encode(guard *memory.Guard, c *intake.Chunk, slots []int, rows int) error {
+	size := 2 * len(slots) * rows
+	for _, slot := range slots {
+		for at := slot; at < rows*c.Stride; at += c.Stride {
+			size += int(c.Cells[at].Len)
+		}
+	}
+	escapes := len(slots) > 1 && bytes.IndexByte(c.Data, 0) >= 0
+	if escapes {
+		size *= 2
+	}
+	if int64(size) > math.MaxUint32 {
+		return fmt.Errorf("%w: a key is longer than 2 GiB", sdk.ErrRefused)
+	}
+	b.buffer, b.spans = b.buffer[:0], sized(b.spans, rows)
+	if err := memory.Grow(guard, &b.buffer, size+intake.Padding); err != nil {
+		return err
+	}
+	if escapes {
+		for row := range b.spans {
+			start := len(b.buffer)
+			b.buffer = appendKey(b.buffer, c, row, slots)
+			b.spans[row] = sdk.Span{Off: uint32(start), Len: uint32(len(b.buffer) - start)}
+		}
+	} else {
+		b.buffer = joinCells(b.buffer[:cap(b.buffer)], b.spans, c, slots)
+	}
+	b.data, b.cells, b.stride = b.buffer, b.spans, 1
+	return nil
+}
+
+// joinCells is appendKey for every row of a chunk that has no NUL to escape.
+func joinCells(buffer []byte, spans []sdk.Span, c *intake.Chunk, slots []int) []byte {
+	data, end := unsafe.SliceData(c.Data), uint32(0)
+	for row := range spans {
+		start, cells := end, c.Cells[row*c.Stride:]
+		for _, slot := range slots {
+			cell := cells[slot]
+			if cell.Len <= 16 {
+				*sixteenAt(&buffer[0], end) = *sixteenAt(data, cell.Off)
+			} else {
+				copy(buffer[end:], c.Data[cell.Off:cell.Off+cell.Len])
+			}
+			end += cell.Len + 2
+			buffer[end-2], buffer[end-1] = 0, 1
+		}
+		spans[row] = sdk.Span{Off: start, Len: end - 2 - start}
+	}
+	return buffer[:end]
+}
+
+// lowerInPlace folds A to Z, eight bytes at a time, running on into the text's padding.
+func lowerInPlace(text []byte) {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for at := 0; at < len(text); at += 8 {
+		eight := text[at : at+8]
+		word := binary.LittleEndian.Uint64(eight)
+		ascii := word &^ tops
+		upper := (ascii + (0x80-'A')*ones) &^ (ascii + (0x7F-'Z')*ones) &^ word & tops
+		binary.LittleEndian.PutUint64(eight, word|upper>>2)
+	}
+}
+
+// sized returns a slice of n items, whatever they hold, in s's memory if it fits.
+func sized[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n, n+n/4)
+	}
+	return s[:n]
+}
