@@ -57,6 +57,9 @@ type compareGrammar struct {
 
 // run makes its checks in a fixed order, since the first to fail decides the exit status.
 func (g *compareGrammar) run(ctx context.Context, a *app) error {
+	if len(g.Output) == 1 {
+		g.Output = "" // it was the delimiter
+	}
 	summary, err := g.summary(a.registry.Operations())
 	if err != nil {
 		return usageError{err}
@@ -78,6 +81,7 @@ func (g *compareGrammar) run(ctx context.Context, a *app) error {
 	if err := cmp.Or(checkNames(&summary, j), g.nameResults(&summary, j), useLocale(&summary)); err != nil {
 		return err
 	}
+	summary.WarnOfKeys = isTerminal(a.stderr) && (j.Sources[job.Left].IsStrict() || j.Sources[job.Right].IsStrict())
 	j.Summaries = []job.Summary{summary}
 	return a.execute(ctx, j)
 }

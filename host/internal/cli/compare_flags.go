@@ -53,6 +53,7 @@ type compareFlags struct {
 	// observe fills in the rest.
 	given        []string
 	splitAtBlank bool
+	joinAt       string
 	numberFormat string
 	resultNames  []resultName
 }
@@ -64,6 +65,10 @@ type resultName struct {
 
 // observe checks every value given, and settles the pairs of flags of which the later wins.
 func (f *compareFlags) observe(flag, value string) error {
+	// Fastmash reads --output as short for --output-delimiter, so one byte keeps that meaning.
+	if flag == "output" && len(value) == 1 {
+		flag = "output-delimiter"
+	}
 	f.given = append(f.given, flag)
 	switch flag {
 	case "whitespace":
@@ -71,7 +76,10 @@ func (f *compareFlags) observe(flag, value string) error {
 	case "field-separator":
 		f.splitAtBlank = false
 		return checkOneByte(value)
-	case "output-delimiter", "collapse-delimiter":
+	case "output-delimiter":
+		f.joinAt = value
+		return checkOneByte(value)
+	case "collapse-delimiter":
 		return checkOneByte(value)
 	case "format":
 		f.numberFormat = value
@@ -157,8 +165,8 @@ func (f *compareFlags) headerOut() bool { return f.Headers || f.HeaderOut }
 
 func (f *compareFlags) delimiter() string {
 	switch {
-	case f.OutputDelimiter != "" && f.OutputDelimiter != "\xff": // Fastmash reads that byte as none
-		return f.OutputDelimiter
+	case f.joinAt != "" && f.joinAt != "\xff": // Fastmash reads that byte as none
+		return f.joinAt
 	case f.splitAtBlank:
 		return "\t"
 	}

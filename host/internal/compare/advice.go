@@ -12,7 +12,6 @@ import (
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/source"
-	"github.com/tieout/tieout/host/internal/suggest"
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/float80"
 )
@@ -34,7 +33,7 @@ func Advise(in *intake.Input, err error) string {
 		return ""
 	}
 	if !t.strict {
-		return cmp.Or(t.misspeltName(), t.headerAsData(), t.numberSpelling())
+		return cmp.Or(t.headerAsData(), t.numberSpelling())
 	}
 	t.lines = strings.Split(strings.ReplaceAll(t.head, "\r\n", "\n"), "\n")
 	return cmp.Or(t.otherFormat(), t.encoding(), t.lineEndings(), t.blankLine(), t.layout(),
@@ -159,13 +158,11 @@ func (t *trouble) misspeltName() string {
 	}
 	for _, label := range t.name.header {
 		if alike(label, t.name.name) {
-			return fmt.Sprintf("the header has %q, and names must match in letter case and spaces: write '%s'; %s", label, job.EscapeName(label), "--input-format delimited ignores both")
+			return fmt.Sprintf("the header has %q, and names must match in letter case and spaces: write '%s', "+
+				"or add --input-format delimited, which ignores both", label, job.EscapeName(label))
 		}
 	}
-	if meant := suggest.Closest(t.name.name, t.name.header); meant != "" {
-		return fmt.Sprintf("did you mean '%s'?", job.EscapeName(meant))
-	}
-	return fmt.Sprintf("its fields are %q", clip([]byte(strings.Join(t.name.header, ", "))))
+	return ""
 }
 
 func (t *trouble) headerAsData() string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/suggest"
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/float80"
 )
@@ -40,7 +41,12 @@ type unknownName struct {
 	header []string
 }
 
-func (e *unknownName) Error() string { return fmt.Sprintf("the header has no field %q", e.name) }
+func (e *unknownName) Error() string {
+	if meant := suggest.Closest(e.name, e.header); meant != "" {
+		return fmt.Sprintf("the header has no field %q; the nearest is %q", e.name, meant)
+	}
+	return fmt.Sprintf("the header has no field %q; it has %q", e.name, clip([]byte(strings.Join(e.header, ", "))))
+}
 
 func (p *Plan) bind(side int, in *intake.Input) (*layout, error) {
 	if in.Header && in.Columns == nil {

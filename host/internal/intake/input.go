@@ -33,6 +33,8 @@ type Spec struct {
 	Keep source.Store
 	// TempDir returns a folder for the copy that a File format needs of a stream.
 	TempDir func() (string, error)
+	// Advise, if set, may return a likely cause and its fix, which Blame adds to an error.
+	Advise func(*Input, error) string
 }
 
 // An Input is one side, opened and with its header read.
@@ -176,6 +178,11 @@ func (in *Input) Name() string {
 func (in *Input) Blame(err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
+	}
+	if in.Advise != nil {
+		if advice := in.Advise(in, err); advice != "" {
+			err = fmt.Errorf("%w\n%s", err, advice)
+		}
 	}
 	return fmt.Errorf("%s: %w", in.Name(), err)
 }

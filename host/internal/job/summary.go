@@ -27,6 +27,8 @@ type Summary struct {
 	Locale Locale
 	// Labelled says that labels will be printed, so the left header must have every position used.
 	Labelled bool
+	// WarnOfKeys asks for a warning if a key holds a byte order mark or a carriage return.
+	WarnOfKeys bool
 }
 
 // A Locale holds the rules for reading and printing numbers.

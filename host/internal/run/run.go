@@ -14,6 +14,7 @@ import (
 	"github.com/tieout/tieout/host/internal/deliver"
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/memory"
 	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
@@ -50,6 +51,7 @@ type run struct {
 	job     *job.Job
 	workers int
 	space   *spill.Space
+	guard   *memory.Guard // nil unless the job has summaries
 	parts   []part
 	inputs  [2]*intake.Input
 	sources [2]intake.Spec

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tieout/tieout/host/internal/compare"
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
@@ -27,11 +28,16 @@ func (r *run) planSources(ctx context.Context) error {
 		r.sources[side] = intake.Spec{
 			Side: r.job.SideName(side), Location: src.Location, Shown: r.Registry.Redact(src.Location),
 			Format: format, Options: options, Header: !src.NoHeader, Expect: r.job.Names(side),
-			Pad:     r.job.Command != job.Compare || format.Name != "csv" && format.Name != "text",
+			Pad:     r.job.Command != job.Compare || !src.IsStrict(),
 			TempDir: r.space.Dir,
 		}
 		if r.job.Rows != nil {
 			r.sources[side].Keep, r.sources[side].MaxRecord = r.space.NewTape(), r.space.MaxRecord()
+		} else if r.guard != nil {
+			r.sources[side].MaxRecord = r.maxSummaryRecord()
+		}
+		if r.job.Command == job.Compare {
+			r.sources[side].Advise = compare.Advise
 		}
 	}
 	return registry.CheckShared(r.sources[job.Left].Format, r.sources[job.Right].Format, r.job.Sources[job.Left].SharedOptions)
