@@ -106,7 +106,7 @@ func (r *run) report(ctx context.Context) (*sdk.Output, error) {
 			return nil, err
 		}
 	}
-	return out, nil
+	return out, r.reportChecks(ctx, out)
 }
 
 func untied(j *job.Job, out *sdk.Output) bool {

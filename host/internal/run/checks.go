@@ -1,0 +1,17 @@
+package run
+
+import (
+	"context"
+
+	"github.com/tieout/tieout/host/internal/check"
+	"github.com/tieout/tieout/sdk"
+)
+
+// reportChecks judges what the parts have reported.
+func (r *run) reportChecks(ctx context.Context, out *sdk.Output) (err error) {
+	if len(r.job.Checks) > 0 {
+		out.Checks, err = check.Evaluate(ctx, r.job.Checks, out)
+		out.Tables = append(out.Tables, check.Table(out.Checks))
+	}
+	return err
+}
