@@ -8,6 +8,8 @@ func commands() []command {
 		compareCommand(),
 		diffCommand(),
 		explainCommand(),
+		runCommand(),
+		initCommand(),
 		generateCommand(),
 		pluginsCommand(),
 	}

@@ -63,7 +63,7 @@ type rows struct {
 	MatchOnly  bool   `toml:"match_only" help:"Match rows for the bridges, and report no row diff."`
 
 	DifferencesLayout string `toml:"differences_layout" enum:"cell,key" help:"Give the differences table a row for each cell or for each key."`
-	NoFullRows        bool  `toml:"no_full_rows" help:"Leave the JSON of whole rows out of the result tables."`
+	NoFullRows        bool   `toml:"no_full_rows" help:"Leave the JSON of whole rows out of the result tables."`
 	NormalizedValues  bool   `toml:"normalized_values" help:"Add the forms in which cells were compared to the differences table."`
 }
 
@@ -127,6 +127,6 @@ type output struct {
 	Sink           string            `toml:"sink" help:"Deliver the result tables to this sink."`
 	Options        map[string]scalar `toml:"options" help:"Options of the format or sink."`
 	Dir            string            `toml:"dir" help:"Write the result tables to this folder, as CSV files."`
-	Prefix         *string            `toml:"prefix" help:"Start the names of the folder's files with this. The default is comparison_."`
+	Prefix         *string           `toml:"prefix" help:"Start the names of the folder's files with this. The default is comparison_."`
 	EscapeFormulas bool              `toml:"escape_formulas" help:"Make CSV results safe to open in a spreadsheet."`
 }

@@ -15,7 +15,9 @@ type page struct {
 	off bool
 }
 
-func (p *page) comment(format string, args ...any) { p.WriteString("# " + fmt.Sprintf(format, args...) + "\n") }
+func (p *page) comment(format string, args ...any) {
+	p.WriteString("# " + fmt.Sprintf(format, args...) + "\n")
+}
 
 func (p *page) line(format string, args ...any) {
 	if p.off {
