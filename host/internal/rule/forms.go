@@ -19,6 +19,8 @@ const (
 	textTag   = 't'
 )
 
+var zero, one = []byte("0"), []byte("1")
+
 // AppendCanonical appends a form that two cells share when Equal holds, leaving aside tolerances
 // and nulls as zero, which are not transitive. For the same reason, a cell that only one side's
 // notation or layout can read differs from the same bytes on the other side.
@@ -28,9 +30,8 @@ func (r *Rule) AppendCanonical(dst []byte, side int, cell []byte) ([]byte, error
 		return append(dst, nullTag), nil
 	}
 	if value, ok := truthWord(cell); r.boolean && ok {
-		cell = []byte{'0'}
-		if value {
-			cell[0] = '1'
+		if cell = zero; value {
+			cell = one
 		}
 	}
 	if r.dates {

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"bytes"
 	"math/bits"
 	"strings"
 	"sync"
@@ -17,7 +18,8 @@ var commonPictures = [maxSpellings]string{
 	"DD/MM/YY", "MM/DD/YY", "DD.MM.YY", "DD-MMM-YYYY", "DD-MMM-YY", "DD MMM YYYY", "MMM DD, YYYY", "MMM DD YYYY",
 }
 
-var commonLayouts = sync.OnceValue(func() (layouts [maxSpellings]layout) {
+var commonLayouts = sync.OnceValue(func() []layout {
+	layouts := make([]layout, maxSpellings)
 	for i, picture := range commonPictures {
 		layouts[i], _ = compileLayout(picture)
 	}
@@ -56,8 +58,10 @@ func (r *readings) pair(same func(left, right int) bool) (found bool) {
 }
 
 func (r *readings) tryNotations(rule *Rule, left, right []byte) bool {
+	if rule.notations == [2]notation{} && r.tryPlain(left, right) {
+		return true
+	}
 	var values [2][len(commonNotations)]decimal.Decimal
-	*r = readings{}
 	for side, cell := range [...][]byte{left, right} {
 		stated := rule.notations[side]
 		for i, n := range commonNotations {
@@ -73,7 +77,34 @@ func (r *readings) tryNotations(rule *Rule, left, right []byte) bool {
 	return r.pair(func(i, j int) bool { return values[job.Left][i].Cmp(values[job.Right][j]) == 0 })
 }
 
+// tryPlain settles the commonest case, 1.50 against 1.5, without reading it in every notation.
+func (r *readings) tryPlain(left, right []byte) bool {
+	a, leftErr := decimal.Parse(left)
+	b, rightErr := decimal.Parse(right)
+	if leftErr != nil || rightErr != nil || a.Cmp(b) != 0 {
+		return false
+	}
+	for side, cell := range [...][]byte{left, right} {
+		whole := bytes.IndexByte(cell, '.') < 0
+		for i, n := range &commonNotations {
+			if whole || !n.comma {
+				r.Readable[side] |= 1 << i
+			}
+		}
+	}
+	for i := range commonNotations {
+		r.Agreeing[i] = r.Readable[job.Left] >> i & 1 * r.Readable[job.Right]
+	}
+	return true
+}
+
+// isBareISO reports whether a cell has the shape of 2024-01-02, which is its date's only such spelling.
+func isBareISO(cell []byte) bool { return len(cell) == 10 && cell[4] == '-' && cell[7] == '-' }
+
 func (r *readings) tryLayouts(rule *Rule, left, right []byte) bool {
+	if isBareISO(left) && isBareISO(right) {
+		return false
+	}
 	var values [2][maxSpellings]instant
 	*r = readings{}
 	for side, cell := range [...][]byte{left, right} {
@@ -207,6 +238,10 @@ func AppendLooseKey(dst, cell []byte) []byte {
 		}
 	}
 	for len(cell) > 0 {
+		if c := cell[0]; isGraphic(c) {
+			dst, cell = append(dst, lowerASCII(c)), cell[1:]
+			continue
+		}
 		c, size := nextLoose(cell)
 		dst, cell = appendCharacter(dst, c), cell[size:]
 	}

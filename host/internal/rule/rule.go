@@ -138,9 +138,9 @@ func (r *Rule) equalToNull(left, right []byte, leftNull, rightNull bool) (bool, 
 		return leftNull == rightNull, nil
 	}
 	if leftNull {
-		left = []byte{'0'}
+		left = zero
 	} else {
-		right = []byte{'0'}
+		right = zero
 	}
 	equal, err := r.equalNumbers(left, right)
 	if err == decimal.ErrSyntax {

@@ -29,14 +29,18 @@ func isFoldedASCII(cell []byte) bool {
 	return true
 }
 
+func lowerASCII(c byte) byte {
+	if c-'A' < 26 {
+		return c | 0x20
+	}
+	return c
+}
+
 // nextFolded returns the first character of text in lower case, and its size. A byte that is not
 // UTF-8 comes back negated, so that it equals only itself.
 func nextFolded(text []byte) (rune, int) {
 	if c := text[0]; c < utf8.RuneSelf {
-		if c-'A' < 26 {
-			c |= 0x20
-		}
-		return rune(c), 1
+		return rune(lowerASCII(c)), 1
 	}
 	c, size := utf8.DecodeRune(text)
 	switch {
@@ -88,7 +92,13 @@ func nextLoose(text []byte) (rune, int) {
 // and in which of those.
 func textKinds(a, b []byte) (found kinds, alike bool) {
 	for len(a) > 0 && len(b) > 0 {
-		if a[0] == b[0] && isGraphic(a[0]) {
+		if isGraphic(a[0]) && isGraphic(b[0]) {
+			if lowerASCII(a[0]) != lowerASCII(b[0]) {
+				return 0, false
+			}
+			if a[0] != b[0] {
+				found |= letterCase
+			}
 			a, b = a[1:], b[1:]
 			continue
 		}
@@ -118,7 +128,7 @@ func startsWithWord(text []byte, word string) bool {
 		return false
 	}
 	for i := range len(word) {
-		if c := text[i]; c != word[i] && (!isLetter(c) || c|0x20 != word[i]) {
+		if lowerASCII(text[i]) != word[i] {
 			return false
 		}
 	}
