@@ -28,6 +28,9 @@ func isHidden(r rune) bool {
 // escape spells out hidden characters and bytes that are not UTF-8, and stops after about limit
 // characters. Within quotes it also escapes what would make the spelling ambiguous.
 func escape(text string, limit int, quoted bool, hidden func(rune) bool) string {
+	if len(text) <= limit && !quoted && utf8.ValidString(text) && !strings.ContainsFunc(text, hidden) {
+		return text
+	}
 	var shown strings.Builder
 	for length := 0; text != ""; {
 		r, size := utf8.DecodeRuneInString(text)
@@ -52,11 +55,12 @@ func visible(cell string, limit int, hidden func(rune) bool) string {
 	if cell == "" {
 		return blank
 	}
-	if cell == blank || cell[0] == '"' || cell[0] == ' ' || cell[len(cell)-1] == ' ' ||
-		strings.Contains(cell, "  ") || !utf8.ValidString(cell) || strings.ContainsFunc(cell, hidden) {
+	bare := escape(cell, limit, false, hidden)
+	escaped := !strings.HasPrefix(cell, strings.TrimSuffix(bare, ellipsis))
+	if escaped || cell == blank || cell[0] == '"' || cell[0] == ' ' || cell[len(cell)-1] == ' ' || strings.Contains(bare, "  ") {
 		return `"` + escape(cell, limit, true, hidden) + `"`
 	}
-	return escape(cell, limit, false, hidden)
+	return bare
 }
 
 // visiblePair shows two unequal cells so that they look unequal, however late they part and
