@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -39,8 +38,7 @@ const (
 
 // Deliver writes every output. It sets the Output's Files and Settings, and adds to its Elapsed
 // the time taken to write the tables.
-func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) (err error) {
-	started := time.Now()
+func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) error {
 	var tables []string
 	for _, table := range out.Tables {
 		tables = append(tables, table.Name)
@@ -58,6 +56,22 @@ func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) (err error) {
 			return err
 		}
 	}
+	if err := p.store(ctx, documents, out); err != nil {
+		return err
+	}
+	for _, d := range documents {
+		if d.stdout {
+			if err := d.write(ctx, p.stdout, *out); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// store writes the files and feeds the sinks, leaving until last the steps that cannot be undone.
+func (p *Plan) store(ctx context.Context, documents []*document, out *sdk.Output) (err error) {
+	started := time.Now()
 	var files staging
 	defer func() { err = errors.Join(err, files.discard()) }()
 	if err := files.begin(ctx, documents); err != nil {
@@ -67,7 +81,19 @@ func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) (err error) {
 		return err
 	}
 	out.Elapsed += time.Since(started)
-	return p.finish(ctx, documents, &files, out)
+	for _, d := range documents {
+		if d.kind != tableDocument && !d.stdout {
+			if err := d.writeFile(ctx, &files, out); err != nil {
+				return err
+			}
+		}
+	}
+	for _, s := range p.sinks {
+		if err := s.Deliver(ctx, &sdk.Delivery{Tables: out.Tables, Options: s.options}); err != nil {
+			return fmt.Errorf("sink %s: %w", s.Name, err)
+		}
+	}
+	return files.commit(ctx)
 }
 
 func (p *Plan) writeTables(ctx context.Context, documents []*document, files *staging, out *sdk.Output) error {
@@ -79,33 +105,6 @@ func (p *Plan) writeTables(ctx context.Context, documents []*document, files *st
 		}
 	}
 	return group.Wait()
-}
-
-// finish takes the remaining steps, leaving until last those that cannot be undone.
-func (p *Plan) finish(ctx context.Context, documents []*document, files *staging, out *sdk.Output) error {
-	for _, d := range documents {
-		if d.kind != tableDocument && !d.stdout {
-			if err := d.writeFile(ctx, files, out); err != nil {
-				return err
-			}
-		}
-	}
-	for _, s := range p.sinks {
-		if err := s.Deliver(ctx, &sdk.Delivery{Tables: slices.Clone(out.Tables), Options: s.options}); err != nil {
-			return fmt.Errorf("sink %s: %w", s.Name, err)
-		}
-	}
-	if err := files.commit(ctx); err != nil {
-		return err
-	}
-	for _, d := range documents {
-		if d.stdout {
-			if err := d.write(ctx, p.stdout, *out); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 func (d *document) writeFile(ctx context.Context, files *staging, out *sdk.Output) error {

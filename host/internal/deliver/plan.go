@@ -142,8 +142,8 @@ func expectedTables(j *job.Job) []string {
 	for _, summary := range j.Summaries {
 		tables = append(tables, cmp.Or(summary.Name, "summary"))
 	}
-	if len(j.Bridges) > 0 {
-		tables = append(tables, "bridges", "contributions")
+	for place, bridge := range j.Bridges {
+		tables = append(tables, bridge.TableName("bridges", place), bridge.TableName("contributions", place))
 	}
 	if len(j.Checks) > 0 {
 		tables = append(tables, "checks")

@@ -60,15 +60,9 @@ func (e *Engine) contributionTable(spec int, rows int64) sdk.Table {
 	})
 }
 
-// newTable names a request's table after the request, or else after its place if that is not the
-// first, and gives it the columns that identify a bridge.
-func (e *Engine) newTable(name string, spec int, rows int64) sdk.Table {
-	if own := e.specs[spec].Name; own != "" {
-		name += "_" + own
-	} else if spec > 0 {
-		name += "_" + strconv.Itoa(spec+1)
-	}
-	t := sdk.Table{Name: name, Rows: rows}
+// newTable returns a request's table with the columns that identify a bridge.
+func (e *Engine) newTable(kind string, spec int, rows int64) sdk.Table {
+	t := sdk.Table{Name: e.specs[spec].TableName(kind, spec), Rows: rows}
 	addColumns(&t, sdk.Text, "column")
 	m := e.measures[slices.IndexFunc(e.measures, func(m measure) bool { return m.spec == spec })]
 	for _, by := range m.groupNames() {

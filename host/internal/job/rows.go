@@ -1,5 +1,7 @@
 package job
 
+import "strconv"
+
 // Rows says how the rows of the two sides are matched and compared.
 type Rows struct {
 	// Key is empty to match whole rows as multisets.
@@ -64,4 +66,16 @@ type Bridge struct {
 	// Sum and By name columns. An empty right name follows the pairing in Rows.
 	Sum, By []Pair
 	Top     int
+}
+
+// TableName names one of a bridge's tables after the bridge, or else after its place in the job if
+// that is not the first.
+func (b Bridge) TableName(kind string, place int) string {
+	switch {
+	case b.Name != "":
+		return kind + "_" + b.Name
+	case place > 0:
+		return kind + "_" + strconv.Itoa(place+1)
+	}
+	return kind
 }
