@@ -84,6 +84,8 @@ type Summary struct {
 	// after, difference, difference_state, percentage and percentage_state. Its numbers are in
 	// the user's format; the table of the same name in Output.Tables has them in full.
 	Table Table
+	// AllKeys is that table with its numbers in full, unranked, and with the keys that a limit cut.
+	AllKeys Table
 	// Differs reports whether any key is one-sided or has a result that changed.
 	Differs bool
 	_       struct{}

@@ -9,6 +9,20 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
+// Bind fails for a check on a column that is not among those compared, which is known as soon as
+// the headers are.
+func Bind(checks []job.Check, compared []job.Pair) error {
+	for _, c := range checks {
+		if c.Column == "" {
+			continue
+		}
+		if _, err := FindColumn(c.Column, compared); err != nil {
+			return fmt.Errorf("check %q: %w", c.Name, err)
+		}
+	}
+	return nil
+}
+
 // Evaluate returns the outcome of each check. Its memory does not grow with the output.
 func Evaluate(ctx context.Context, checks []job.Check, out *sdk.Output) ([]sdk.Check, error) {
 	var outcomes []sdk.Check

@@ -40,10 +40,9 @@ func judgeSummary(ctx context.Context, c job.Check, limits limits, out *sdk.Outp
 	if result < 0 || result >= len(summary.Results) {
 		return outcome, fmt.Errorf("summary %q has no result %d", c.Summary, c.Result)
 	}
-	table := out.Tables[slices.IndexFunc(out.Tables, func(t sdk.Table) bool { return t.Name == c.Summary })]
-	g := &groups{Check: c, limits: limits, rows: [2]int64{out.Inputs[0].Rows, out.Inputs[1].Rows}, keys: table.Keys}
+	g := &groups{Check: c, limits: limits, rows: [2]int64{out.Inputs[0].Rows, out.Inputs[1].Rows}, keys: summary.AllKeys.Keys}
 	g.before = g.keys + controlColumns + blockColumns*result
-	if err := walk(ctx, table, g.judge); err != nil {
+	if err := walk(ctx, summary.AllKeys, g.judge); err != nil {
 		return outcome, err
 	}
 	outcome = g.outcome()

@@ -8,8 +8,6 @@ import (
 	"github.com/tieout/tieout/host/internal/job"
 )
 
-const defaultSampleSeed = 12345
-
 func diffCommand() command {
 	return command{
 		name:    job.Diff,
@@ -58,7 +56,7 @@ func (g *diffGrammar) run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	j.Rows.SampleSize, j.Rows.SampleSeed = cmp.Or(g.SampleSize, g.Size), defaultSampleSeed
+	j.Rows.SampleSize, j.Rows.SampleSeed = cmp.Or(g.SampleSize, g.Size), job.DefaultSampleSeed
 	if j.Rows.SampleSize < 0 {
 		return usagef("--sample-size cannot be negative")
 	}

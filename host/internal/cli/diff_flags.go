@@ -11,8 +11,6 @@ import (
 	"github.com/tieout/tieout/host/internal/job"
 )
 
-const defaultPrefix = "comparison_"
-
 func rowDetails(*app) string {
 	return "COLUMNS is a list of names with commas between them. A name that holds a comma goes in\n" +
 		`double quotes ("net, EUR") or has a backslash before the comma.`
@@ -87,7 +85,7 @@ func (f *rowFlags) applyToAnyJob(j *job.Job) error {
 }
 
 func (f *rowFlags) addFolder(j *job.Job) error {
-	folder := job.Output{Directory: f.OutputDir, Prefix: defaultPrefix}
+	folder := job.Output{Directory: f.OutputDir, Prefix: job.DefaultPrefix}
 	if f.OutputPrefix != nil {
 		folder.Prefix = *f.OutputPrefix
 	}

@@ -106,10 +106,9 @@ type resourceFlags struct {
 }
 
 func (f *resourceFlags) apply(j *job.Job) error {
-	const maxWorkers = 4096
 	if f.Workers != nil {
-		if *f.Workers < 1 || *f.Workers > maxWorkers {
-			return fmt.Errorf("--workers runs from 1 to %d", maxWorkers)
+		if *f.Workers < 1 || *f.Workers > job.MaxWorkers {
+			return fmt.Errorf("--workers runs from 1 to %d", job.MaxWorkers)
 		}
 		j.Resources.Workers = *f.Workers
 	}

@@ -18,6 +18,7 @@ type report struct {
 	// order has the group of each row, or is nil if the rows are all the groups in turn.
 	order        []int
 	rows, ranked int
+	unranked     bool // whatever the plan asks for
 	differs      atomic.Bool
 }
 
@@ -36,8 +37,9 @@ func (p *Plan) Report(ctx context.Context, groups Groups, columns []string) (sum
 		return summary, full, err
 	}
 	formatted := r.table(columns, func(text []byte, x float80.Float) []byte { return p.format.Append(text, x, &p.locale) })
-	full = r.table(columns, func(text []byte, x float80.Float) []byte { return x.AppendShortest(text) })
-	return sdk.Summary{Name: p.Name, Results: r.labels, Table: formatted, Differs: r.differs.Load()}, full, nil
+	inFull := func(text []byte, x float80.Float) []byte { return x.AppendShortest(text) }
+	all := (&report{Plan: p, groups: groups, labels: r.labels, rows: groups.Len(), unranked: true}).table(columns, inFull)
+	return sdk.Summary{Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load()}, r.table(columns, inFull), nil
 }
 
 // survey checks a run of groups and shortlists them.

@@ -104,7 +104,7 @@ func (r *rowReader) appendStanding(b *sdk.Batch, row int, g *Group) {
 	}
 	b.AppendString("")
 	switch {
-	case r.Rank.Result == 0:
+	case r.Rank.Result == 0 || r.unranked:
 		b.AppendString("not_requested")
 	case g.matched():
 		b.AppendString("unavailable")

@@ -85,6 +85,14 @@ func (p *plan) Locate(names job.Pair) (Column, error) {
 	return p.column(left, right), err
 }
 
+// Compared returns the names of the compared columns.
+func (p *plan) Compared() (names []job.Pair) {
+	for _, c := range p.columns[p.keys:p.shown] {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
 // Carry makes a column part of every Match and returns its index there. Rows that differ in it
 // are observed even if they compare equal.
 func (p *plan) Carry(c Column) int {

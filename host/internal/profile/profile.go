@@ -130,7 +130,9 @@ func (b *builder) pin() {
 		}
 		b.job.Pins[name] = strings.ToLower(p.SHA256)
 	}
-	b.registry.Pin(b.job.Pins)
+	if b.mistakes == nil {
+		b.accept(b.doc.at("plugins"), b.registry.Pin(b.job.Pins))
+	}
 }
 
 func (b *builder) build(ctx context.Context) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/host/internal/run"
 	"github.com/tieout/tieout/sdk"
 )
@@ -36,14 +37,6 @@ func (b *builder) withDialect(options []given, table *node, d dialect) []given {
 		}
 	}
 	return options
-}
-
-// OptionsOf returns every option that a source in some format may have.
-func OptionsOf(format sdk.Format) []sdk.Option {
-	if _, own := declaration(format.Options, "encoding"); own || !format.Text {
-		return format.Options
-	}
-	return append(slices.Clip(format.Options), sdk.Option{Name: "encoding"})
 }
 
 // declaration finds an option, whose name may have underscores for hyphens.
@@ -116,6 +109,7 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 	if built.Location == "-" && b.file == "-" {
 		b.fault(table.at("path"), "standard input holds the profile; give the source a path")
 	}
+	b.registry.Conceal(built.Location)
 	format, err := run.FormatOf(ctx, b.registry, *built)
 	if !b.accept(cmp.Or(table.get("format"), b.doc.get("input_format"), table.at("path")), err) {
 		return nil, false
@@ -124,7 +118,7 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 		built.Location = b.resolve(built.Location)
 	}
 	before := len(b.mistakes)
-	declared, owner := OptionsOf(format), "format "+format.Name
+	declared, owner := registry.OptionsOf(format), "format "+format.Name
 	built.Options = b.settle(owner, declared, b.withDialect(optionsOf(table.get("options"), src.Options), table, src.dialect))
 	built.SharedOptions = b.settle(owner, declared, slices.DeleteFunc(slices.Clone(shared), func(o given) bool {
 		_, found := declaration(declared, o.name)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/profile"
+	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -48,7 +49,7 @@ func givenOptions(src job.Source, format sdk.Format) (given []sdk.Option) {
 	values := map[string]string{}
 	maps.Copy(values, src.SharedOptions)
 	maps.Copy(values, src.Options)
-	for _, option := range profile.OptionsOf(format) {
+	for _, option := range registry.OptionsOf(format) {
 		if value, found := values[option.Name]; found {
 			option.Default = value
 			given = append(given, option)

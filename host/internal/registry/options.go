@@ -8,8 +8,8 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// optionsOf adds the option that the host handles for every Text format.
-func optionsOf(format sdk.Format) []sdk.Option {
+// OptionsOf returns a format's options, with the one that the host handles for every Text format.
+func OptionsOf(format sdk.Format) []sdk.Option {
 	if !format.Text || slices.Contains(namesOf(format.Options), "encoding") {
 		return format.Options
 	}
@@ -26,7 +26,7 @@ func namesOf(options []sdk.Option) (names []string) {
 // FormatOptions checks a side's options against its format and fills in the defaults. Shared
 // options were given for both sides; those that this format lacks are left out.
 func (r *Registry) FormatOptions(format sdk.Format, given, shared map[string]string) (map[string]string, error) {
-	declared, all := optionsOf(format), map[string]string{}
+	declared, all := OptionsOf(format), map[string]string{}
 	for _, option := range declared {
 		if value, ok := shared[option.Name]; ok {
 			all[option.Name] = value
@@ -38,10 +38,10 @@ func (r *Registry) FormatOptions(format sdk.Format, given, shared map[string]str
 
 // CheckShared fails for an option, given for both sides, that neither side's format has.
 func CheckShared(left, right sdk.Format, shared map[string]string) error {
-	owner, names := "format "+left.Name, namesOf(optionsOf(left))
+	owner, names := "format "+left.Name, namesOf(OptionsOf(left))
 	if right.Name != left.Name {
 		owner = fmt.Sprintf("formats %s and %s", left.Name, right.Name)
-		names = append(names, namesOf(optionsOf(right))...)
+		names = append(names, namesOf(OptionsOf(right))...)
 	}
 	return checkKnown(owner, slices.Compact(slices.Sorted(slices.Values(names))), shared)
 }

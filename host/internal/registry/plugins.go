@@ -123,7 +123,7 @@ func (r *Registry) List(ctx context.Context) []Entry {
 	for i := range entries {
 		formats := slices.Clone(entries[i].Formats)
 		for j, format := range formats {
-			formats[j].Options = optionsOf(format)
+			formats[j].Options = OptionsOf(format)
 		}
 		entries[i].Formats = formats
 	}

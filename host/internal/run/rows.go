@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime/debug"
 
+	"github.com/tieout/tieout/host/internal/check"
 	"github.com/tieout/tieout/host/internal/diff"
 	"github.com/tieout/tieout/host/internal/explain"
 	"github.com/tieout/tieout/host/internal/intake"
@@ -15,6 +16,7 @@ import (
 type rowsPart struct {
 	diff    *diff.Engine
 	bridges *explain.Engine // nil if the job has none
+	checks  []job.Check
 	inputs  [2]*intake.Input
 }
 
@@ -23,7 +25,7 @@ func (r *run) planRows() (err error) {
 	if r.job.Rows == nil {
 		return nil
 	}
-	p := &rowsPart{}
+	p := &rowsPart{checks: r.job.Checks}
 	if p.diff, err = diff.New(r.job.Rows, r.space); err != nil {
 		return err
 	}
@@ -45,6 +47,9 @@ func (p *rowsPart) bind(side int, in *intake.Input) error {
 		return nil
 	}
 	if err := p.diff.Bind(p.inputs); err != nil {
+		return err
+	}
+	if err := check.Bind(p.checks, p.diff.Compared()); err != nil {
 		return err
 	}
 	if p.bridges != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
+	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -28,15 +29,15 @@ type Sample struct {
 
 // Samples opens a job's sources as a run would, and reads about maxBytes of memory's worth of each.
 func Samples(ctx context.Context, j *job.Job, env Env, maxBytes int) (samples [2]Sample, err error) {
-	r := &run{Env: env, job: j, workers: 1}
+	r := &run{Env: env, job: j, workers: 1, space: spill.NewSpace(0, 1, "", false)}
 	defer func() { err = errors.Join(err, r.close()) }()
 	if err := r.planSources(ctx); err != nil {
 		return samples, err
 	}
+	if err := r.openBoth(ctx); err != nil {
+		return samples, err
+	}
 	for side := range samples {
-		if err := r.open(ctx, side); err != nil {
-			return samples, err
-		}
 		if samples[side], err = sample(ctx, r.inputs[side], maxBytes); err != nil {
 			return samples, err
 		}
