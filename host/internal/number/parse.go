@@ -26,11 +26,21 @@ func (p Parser) Field(field []byte) (float80.Float, error) {
 
 // Column sets dst to the numbers in cells[0], cells[stride] and so on, rows of them in all. At a
 // bad field it stops and returns that row, with the earlier rows in dst; otherwise it returns rows.
-// It is fastest when data has 32 bytes of spare capacity after the last cell.
+// It is fastest when data has 16 bytes of spare capacity after the last cell.
 func (p Parser) Column(dst *sdk.Numbers, data []byte, cells []sdk.Span, stride, rows int) (row int, err error) {
 	dst.Reset()
 	dst.Packed = slices.Grow(dst.Packed, rows)[:rows]
-	for row := range rows {
+	if rows == 0 {
+		return 0, nil
+	}
+	data, cells = data[:cap(data)], cells[:(rows-1)*stride+1]
+	if packShort(dst.Packed, data, cells, stride, p.Point) {
+		return rows, nil
+	}
+	for row, word := range dst.Packed {
+		if word != unread {
+			continue
+		}
 		cell := cells[row*stride]
 		if dst.Packed[row], err = p.pack(dst, data[cell.Off:cell.Off+cell.Len]); err != nil {
 			dst.Packed = dst.Packed[:row]
@@ -42,6 +52,13 @@ func (p Parser) Column(dst *sdk.Numbers, data []byte, cells []sdk.Span, stride, 
 
 // pack reads any field.
 func (p Parser) pack(dst *sdk.Numbers, field []byte) (sdk.Packed, error) {
+	const maxPayload = 1<<55 - 1
+	if digits, exp, ok := scanDecimal(field, p.Point); ok {
+		if uint(-exp) <= sdk.MaxScale && max(digits, -digits) <= maxPayload {
+			return sdk.Pack(digits, uint8(-exp)), nil
+		}
+		return packFloat(dst, float80.FromDecimal(digits, exp)), nil
+	}
 	if p.SkipMissing && sdk.IsMissing(field) {
 		return sdk.TagMissing, nil
 	}
