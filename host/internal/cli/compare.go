@@ -67,7 +67,7 @@ func (g *compareGrammar) run(ctx context.Context, a *app) error {
 	j := &job.Job{
 		Command: job.Compare,
 		Sources: [2]job.Source{{Location: g.Before}, {Location: g.After}},
-		Outputs: []job.Output{g.report(g.OutputFormat)},
+		Outputs: []job.Output{g.report(g.OutputFormat, g.Workers)},
 	}
 	if err := cmp.Or(applyFlags(j, &g.sourceFlags, &g.outputFlags, &g.resourceFlags), g.checkConflicts()); err != nil {
 		return err

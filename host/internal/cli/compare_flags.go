@@ -181,13 +181,17 @@ func (f *compareFlags) terminator() string {
 }
 
 // report is the output that the flags describe.
-func (f *compareFlags) report(format string) job.Output {
+func (f *compareFlags) report(format string, workers *int) job.Output {
 	options := map[string]string{"header": strconv.FormatBool(f.headerOut())}
+	if workers != nil {
+		options["workers"] = strconv.Itoa(*workers)
+	}
 	switch {
 	case format == "csv" || format == "" && (f.CSV || f.CSVOut):
+		options["quote-empty"] = "true"
 		return job.Output{Format: "csv", Options: options}
 	case format == "text" || format == "":
-		options["delimiter"], options["terminator"] = f.delimiter(), f.terminator()
+		options["delimiter"], options["zero-terminated"] = f.delimiter(), strconv.FormatBool(f.ZeroTerminated)
 		return job.Output{Format: "text", Options: options}
 	}
 	return job.Output{Format: format}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -132,7 +131,11 @@ func (f *Fold) checkRunOn(c *intake.Chunk, row, slot int) error {
 
 // textSeparator returns the byte between the fields of text records, if they have one.
 func textSeparator(in *intake.Input) (separator byte, ok bool) {
-	return cmp.Or(in.Options["separator"], "\t")[0], in.Format.Name == "text" && in.Options["whitespace"] != "true"
+	separator = '\t' // which is also what any longer spelling of the option means
+	if given := in.Options["separator"]; len(given) == 1 {
+		separator = given[0]
+	}
+	return separator, in.Format.Name == "text" && in.Options["whitespace"] != "true"
 }
 
 // diagnose finds a row's first fault: in its key, and then in each result's fields in turn.
