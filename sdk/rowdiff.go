@@ -56,7 +56,8 @@ type ColumnDiff struct {
 
 // A Cause counts differences that are only a matter of spelling.
 type Cause struct {
-	// Kind is white_space, letter_case, number_spelling, date_spelling or null_spelling.
+	// Kind is white_space, letter_case, number_spelling, date_spelling, null_spelling or
+	// boolean_spelling, or several of those joined by "_and_".
 	Kind  string
 	Count int64
 	// Option holds the flags that would accept them. It is empty if none would.

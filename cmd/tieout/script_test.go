@@ -37,6 +37,7 @@ func TestScripts(t *testing.T) {
 				UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
 					"status": status, "bytes": writeBytes, "cmpbytes": compareBytes, "envbytes": setBytes,
+					"json": checkJSON,
 				},
 				Setup: func(env *testscript.Env) error {
 					env.Setenv("EXAMPLE", example)

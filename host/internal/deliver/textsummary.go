@@ -32,7 +32,7 @@ func writeTextSummary(w io.Writer, out *sdk.Output) error {
 	}
 	var outputs []string
 	for _, file := range out.Files {
-		outputs = append(outputs, file.Name+": "+file.Path)
+		outputs = append(outputs, file.Path)
 	}
 	blocks = append(blocks, underlined("outputs", outputs, "-------"))
 	if len(out.Warnings) > 0 {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -92,7 +93,11 @@ func Execute(ctx context.Context, j *job.Job, env Env) (result Result, err error
 		return result, err
 	}
 	out.Elapsed = time.Since(started)
-	return Result{Untied: untied(j, out), Warnings: out.Warnings}, destinations.Deliver(ctx, out)
+	if result.Untied, err = untied(j, out); err != nil {
+		return result, err
+	}
+	result.Warnings = out.Warnings
+	return result, destinations.Deliver(ctx, out)
 }
 
 func (r *run) report(ctx context.Context) (*sdk.Output, error) {
@@ -109,13 +114,20 @@ func (r *run) report(ctx context.Context) (*sdk.Output, error) {
 	return out, r.reportChecks(ctx, out)
 }
 
-func untied(j *job.Job, out *sdk.Output) bool {
+func untied(j *job.Job, out *sdk.Output) (bool, error) {
 	for _, check := range out.Checks {
 		if !check.Passed {
-			return true
+			return true, nil
 		}
 	}
-	return j.ExitCode && out.Rows != nil && out.Rows.Differs
+	if j.ExitCode && out.Bridges != nil {
+		for b, err := range out.Bridges {
+			if err != nil || strings.ContainsAny(b.Increases+b.Decreases, "123456789") {
+				return true, err
+			}
+		}
+	}
+	return j.ExitCode && out.Rows != nil && out.Rows.Differs, nil
 }
 
 func (r *run) close() (err error) {
