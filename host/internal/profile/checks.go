@@ -10,7 +10,7 @@ import (
 	"github.com/tieout/tieout/host/internal/job"
 )
 
-func (b *builder) addCheck(c *gate) {
+func (b *builder) addCheck(c *criterion) {
 	built := job.Check{
 		Name: c.Name, Count: c.Count, Column: c.Column, Summary: c.Summary,
 		Absolute: b.limits(c, "", c.Min, c.Max), Percent: b.limits(c, "_percent", c.MinPercent, c.MaxPercent),
@@ -45,7 +45,7 @@ func (b *builder) addCheck(c *gate) {
 	b.job.Checks = append(b.job.Checks, built)
 }
 
-func (b *builder) limits(c *gate, suffix string, least, greatest number) job.Limits {
+func (b *builder) limits(c *criterion, suffix string, least, greatest number) job.Limits {
 	var values [2]decimal.Decimal
 	for i, text := range []number{least, greatest} {
 		// The decoder let only numbers through, and a missing one is 0 here.
@@ -66,7 +66,7 @@ func (b *builder) needKey(at *node) {
 }
 
 // checkedColumn finds what it can without the headers. The run finds the rest once it has them.
-func (b *builder) checkedColumn(c *gate) {
+func (b *builder) checkedColumn(c *criterion) {
 	rows, at := b.job.Rows, c.at("column")
 	names := func(pair job.Pair) bool { return slices.Contains(pair[:], c.Column) }
 	b.needKey(at)
@@ -82,7 +82,7 @@ func (b *builder) checkedColumn(c *gate) {
 }
 
 // checkedResult returns the number of the result that a check bounds.
-func (b *builder) checkedResult(c *gate) int {
+func (b *builder) checkedResult(c *criterion) int {
 	var names []string
 	for _, s := range b.job.Summaries {
 		names = append(names, s.Name)

@@ -4,7 +4,7 @@ package profile
 
 type document struct {
 	place
-	Version *int64 `toml:"version" enum:"1" help:"The version of the profile's grammar."`
+	Version *int64 `toml:"version" help:"The version of the profile's grammar."`
 	Name    string `toml:"name" help:"The title of the reports."`
 
 	InputFormat  string            `toml:"input_format" help:"The format of both sides."`
@@ -18,13 +18,13 @@ type document struct {
 	SparkConf sparkConf         `toml:"spark_conf" help:"Spark properties."`
 	Plugins   map[string]plugin `toml:"plugins" help:"Plugins to pin, by name."`
 
-	Left      source    `toml:"left" help:"The left, or earlier, source."`
-	Right     source    `toml:"right" help:"The right, or later, source."`
-	Rows      *rows     `toml:"rows" help:"How rows are matched and compared."`
-	Summaries []summary `toml:"summary" help:"Numerical summaries, group by group."`
-	Bridges   []bridge  `toml:"explain" help:"Bridges from each total on the left to that on the right."`
-	Checks    []gate    `toml:"check" help:"Rules that decide the exit status."`
-	Outputs   []output  `toml:"output" help:"Where the results go."`
+	Left      source      `toml:"left" help:"The left, or earlier, source."`
+	Right     source      `toml:"right" help:"The right, or later, source."`
+	Rows      *rows       `toml:"rows" help:"How rows are matched and compared."`
+	Summaries []summary   `toml:"summary" help:"Numerical summaries, group by group."`
+	Bridges   []bridge    `toml:"explain" help:"Bridges from each total on the left to that on the right."`
+	Checks    []criterion `toml:"check" help:"Rules that decide the exit status."`
+	Outputs   []output    `toml:"output" help:"Where the results go."`
 }
 
 type dialect struct {
@@ -101,7 +101,7 @@ type bridge struct {
 	Top      *int64            `toml:"top" help:"How many of the greatest contributions to list. The default is 5."`
 }
 
-type gate struct {
+type criterion struct {
 	place
 	Name    string `toml:"name" help:"The check's title."`
 	Count   string `toml:"count" help:"Bound this count of the row diff."`

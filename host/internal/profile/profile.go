@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -125,13 +126,12 @@ func (b *builder) decode(root *node) {
 func (b *builder) pin() {
 	b.job.Pins = map[string]string{}
 	for name, p := range b.doc.Plugins {
+		pin := map[string]string{name: strings.ToLower(p.SHA256)}
 		if digest, err := hex.DecodeString(p.SHA256); err != nil || len(digest) != sha256.Size {
 			b.fault(p.at("sha256"), "expected the 64 hexadecimal digits that sha256sum prints for tieout-plugin-%s", name)
+		} else if b.accept(p.at("sha256"), b.registry.Pin(pin)) {
+			maps.Copy(b.job.Pins, pin)
 		}
-		b.job.Pins[name] = strings.ToLower(p.SHA256)
-	}
-	if b.mistakes == nil {
-		b.accept(b.doc.at("plugins"), b.registry.Pin(b.job.Pins))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // buildRows gives the job a row diff if the profile has [rows], checks it, or asks for nothing else.
 func (b *builder) buildRows() {
 	doc := &b.doc
-	checked := slices.ContainsFunc(doc.Checks, func(c gate) bool { return c.Count != "" || c.Column != "" })
+	checked := slices.ContainsFunc(doc.Checks, func(c criterion) bool { return c.Count != "" || c.Column != "" })
 	diffed := doc.Rows != nil || checked || len(doc.Summaries)+len(doc.Bridges) == 0
 	if !diffed && len(doc.Bridges) == 0 {
 		return

@@ -1,0 +1,264 @@
+package profile
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/registry"
+	"github.com/tieout/tieout/sdk"
+)
+
+const sources = "[left]\npath = 'a.csv'\n[right]\npath = 'b.csv'\n" // four lines
+
+func loadText(t testing.TB, text string, overrides ...job.Source) (*job.Job, error) {
+	t.Setenv("PATH", "")
+	t.Setenv("TIEOUT_PLUGIN_PATH", "")
+	request := Request{Path: "dir/p.toml"}
+	copy(request.Sources[:], overrides)
+	return load(context.Background(), []byte(text), request, testRegistry())
+}
+
+func testRegistry() *registry.Registry {
+	return registry.New(sdk.Extension{
+		Formats: []sdk.Format{
+			{Name: "delimited", Extensions: []string{".csv"}, Text: true, Options: []sdk.Option{{Name: "delimiter"}, {Name: "skip-rows"}}},
+			{Name: "db", Access: sdk.Locator, Options: []sdk.Option{{Name: "table", Required: true}, {Name: "certificate", Path: true}}},
+		},
+		Operations: []sdk.Operation{{Name: "sum"}, {Name: "mean"}, {Name: "count", Text: true}},
+		Renderers:  []sdk.Renderer{{Name: "html"}, {Name: "json"}},
+		Sinks:      []sdk.Sink{{Name: "store", Options: []sdk.Option{{Name: "path", Path: true, Required: true}, {Name: "replace"}}}},
+	})
+}
+
+func mustLoad(t *testing.T, text string, overrides ...job.Source) *job.Job {
+	t.Helper()
+	j, err := loadText(t, text, overrides...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return j
+}
+
+func same(t *testing.T, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestEveryPartReachesTheJob(t *testing.T) {
+	t.Setenv("WORKERS", "3")
+	j := mustLoad(t, `
+name = "costs $5, $${HOME}"
+workers = "${WORKERS}"
+memory = "64MB"
+temp_dir = "tmp"
+encoding = "cp1252"
+spark = "local[2]"
+spark_conf = { spark.executor.memory = "4g", "spark.ui.enabled" = false }
+left = { path = "../a.csv", skip_rows = 2 }
+right = { path = "host=db", format = "db", options = { table = "t", certificate = "ca.pem" } }
+[rows]
+key = "id"
+columns = ["name", { name = "net amount", tolerance = false, relative_tolerance = 1_0.10e-3, trim = false }]
+rename = { id = "ID2", name = "title" }
+trim = true
+tolerance = 0.10000000000000000001
+differences_layout = "key"
+[[summary]]
+by = ["region", 2]
+operations = ["sum net amount, tax", "mean tax"]
+result_names = { "sum(tax)" = "levy" }
+rank = "levy"
+rank_by = "percent"
+limit = 0x10
+round = 2
+[[explain]]
+sum = "net amount"
+by = "region"
+right_by = "area"
+[[check]]
+summary = "summary"
+result = "sum(tax)"
+max = 0.10
+allow_one_sided = true
+[[output]]
+path = "r.html"
+[[output]]
+dir = "out"
+[[output]]
+sink = "store"
+options = { path = "r.db", replace = true }
+`)
+	same(t, j.Title, "costs $5, ${HOME}")
+	same(t, j.Resources, job.Resources{Workers: 3, Memory: 64 << 20, TempDir: "dir/tmp"})
+	same(t, j.Spark, &job.Spark{Master: "local[2]", Conf: []string{"spark.executor.memory=4g", "spark.ui.enabled=false"}})
+	type options = map[string]string
+	same(t, j.Sources, [2]job.Source{
+		{Location: "dir/../a.csv", Options: options{"skip-rows": "2"}, SharedOptions: options{"encoding": "cp1252"}},
+		{Location: "host=db", Format: "db", Options: options{"table": "t", "certificate": "dir/ca.pem"}, SharedOptions: options{}},
+	})
+	same(t, j.Rows, &job.Rows{
+		Key: []job.Pair{{"id", "ID2"}}, Columns: []job.Pair{{"name", "title"}, {"net amount", "net amount"}}, Renamed: []job.Pair{{"name", "title"}},
+		Rules:       job.Rules{Trim: true, Tolerance: "0.10000000000000000001"},
+		ColumnRules: map[string]job.Rules{"net amount": {RelativeTolerance: "10.10e-3"}},
+		SampleSeed:  job.DefaultSampleSeed, Layout: job.Layout{RowPerKey: true},
+	})
+	same(t, j.Summaries[0].Labels(nil), []string{"sum(net amount)", "levy", "mean(tax)"})
+	same(t, j.Summaries[0].By, []job.Field{{Name: "region"}, {Position: 2}})
+	same(t, j.Summaries[0].Rank, job.Rank{Result: 2, Percent: true, Limit: 16})
+	same(t, j.Summaries[0].NumberFormat, "%.2f")
+	same(t, j.Bridges, []job.Bridge{{Sum: []job.Pair{{"net amount", ""}}, By: []job.Pair{{"region", "area"}}, Top: job.DefaultTop}})
+	same(t, j.Checks, []job.Check{{Name: "check 1", Summary: "summary", Result: 2, Absolute: job.Limits{Max: "0.10"}, AllowAdded: true, AllowRemoved: true}})
+	same(t, j.Outputs, []job.Output{
+		{Format: "html", Path: "dir/r.html", Options: options{}},
+		{Directory: "dir/out", Prefix: job.DefaultPrefix},
+		{Sink: "store", Options: options{"path": "dir/r.db", "replace": "true"}},
+	})
+}
+
+func TestWhenRowsAreDiffed(t *testing.T) {
+	const summary = "[[summary]]\noperations = 'sum a'\n"
+	for text, want := range map[string]string{
+		"":                       "diff",
+		"[rows]":                 "diff",
+		summary:                  "none",
+		"[[explain]]\nsum = 'a'": "match",
+		summary + "[[check]]\ncount = 'only_in_left'\nmax = 0": "diff",
+	} {
+		got := "diff"
+		if rows := mustLoad(t, sources+text).Rows; rows == nil {
+			got = "none"
+		} else if rows.MatchOnly {
+			got = "match"
+		}
+		if got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestOverridesStartFromTheWorkingDirectory(t *testing.T) {
+	j := mustLoad(t, "left.path = '${TIEOUT_TEST_UNSET}'", job.Source{Location: "x.csv"}, job.Source{Location: "-"})
+	same(t, []string{j.Sources[0].Location, j.Sources[1].Location}, []string{"x.csv", "-"})
+}
+
+func TestMistakes(t *testing.T) {
+	const summary = "[[summary]]\nname = 's'\noperations = ['sum a', 'mean a']\n" // lines 5 to 7
+	for text, want := range map[string]string{
+		"version = 2\nnovelty = 1":     "line 1: version: this tieout reads profiles of version 1, not 2",
+		"":                             "p.toml: left.path: missing",
+		"workers = '4'":                "line 1: workers: found text; expected a whole number",
+		"name = 'a'\nname = 'b'":       "line 2: name: ",
+		`name = "C:\data"`:             "single quotes",
+		"name = '${TIEOUT_TEST_NONE}'": "name: the environment variable TIEOUT_TEST_NONE is not set",
+		"name = '${a b}'":              "write $${",
+		"Name = 'a'":                   `Name: unknown key; did you mean "name"?`,
+		"plugins.x.sha256 = 'ab'":      "plugins.x.sha256: expected the 64",
+		"memory = 'lots'\n" + sources:  "line 1: memory: ",
+		"delimiter = ';'\ninput_format = 'db'\ninput_options.table = 't'\n" + sources: "line 1: delimiter: the sources' format has no such option",
+
+		sources + "key = 'id'":                                    "line 5: right.key: unknown key; it belongs in [rows]",
+		sources + "format = 'delimted'":                           "line 5: right.format: unknown format",
+		sources + "format = 'db'":                                 `right.options: format db needs the option "table"`,
+		sources + "options.delimeter = ';'":                       `right.options.delimeter: format delimited has no such option; did you mean "delimiter"?`,
+		sources + "header = false":                                "right.header: a row diff and a bridge need column names",
+		sources + "[rows]\nkey = [\n'a',\n1]":                     "line 8: rows.key[2]: found the number 1; expected text in quotes",
+		sources + "[rows]\nkey = ['a']\nright_key = ['a', 'b']":   "line 7: rows.right_key: it lists 2 and key lists 1",
+		sources + "[rows]\nleft_delimiter = ';'":                  `it belongs in [left], as "delimiter"`,
+		sources + "[rows]\ntolerance = -1":                        "line 6: rows.tolerance: a tolerance is",
+		sources + "[rows]\ntolerance = nan":                       "rows.tolerance: found the number nan",
+		sources + "[rows]\ntolerance = '0,01'":                    "rows.tolerance: found text; expected a number",
+		sources + "[rows.columns.'a b']\ntolerence = 1":           `line 6: rows.columns."a b".tolerence: unknown key; did you mean "tolerance"?`,
+		sources + "[rows]\ncolumns = ['a']\n[rows.columns.a]":     `{ name = "b", trim = true }`,
+		sources + "[rows]\nkey = 'a'\ncolumns.a.numeric = true":   "only trim and ignore_case reach keys",
+		sources + "[rows]\nsample_size = 1\n[[explain]]\nsum='a'": "a bridge needs every row",
+		sources + "[[rows]]":                                      "rows: found a list; expected a table",
+		sources + "[[explain]]\nby = 'a'":                         "line 5: explain[1].sum: missing",
+		sources + "[[summary]]\noperations = ['summ a']":          `line 6: summary[1].operations[1]: unknown operation "summ"; did you mean sum?`,
+		sources + "[[summary]]\nname = 'Checks'":                  "another result table",
+		sources + "[[summary]]\nname = '../x'":                    "cannot hold a slash",
+		sources + summary + "group = 'a'":                         `did you mean "by"?`,
+		sources + summary + "limit = 3":                           "add rank = 1",
+		sources + summary + "rank = 3":                            `summary[1].rank: unknown result "3"`,
+		sources + summary + "locale = 'xx_YY'":                    "summary[1].locale: ",
+		sources + summary + "rename = { b = 'c' }":                `unknown left column "b"`,
+		sources + summary + summary:                               "line 9: summary[2].name: an earlier summary",
+		sources + summary + "[rows]\nleft_thousands = '.'":        `"a" on the left has a decimal comma and "a" on the right has not`,
+
+		sources + summary + "[[check]]\nsummary = 't'\nmax = 1":                   `line 9: check[1].summary: unknown summary "t"`,
+		sources + summary + "[[check]]\nsummary = 's'\nmax = 1":                   "check[1].result: missing; choose from sum(a), mean(a)",
+		sources + summary + "[[check]]\nsummary = 's'\nresult = 'sum a'\nmax = 1": `unknown result "sum a"`,
+		sources + "[[check]]\ncount = 'only_left'\nmax = 0":                       `did you mean "only_in_left"?`,
+		sources + "[[check]]\ncount = 'matched'":                                  "line 5: check[1]: it has no limit",
+		sources + "[[check]]\nmax = 1":                                            "it has no subject",
+		sources + "[[check]]\ncount = 'matched'\nmin = 2\nmax = 1":                "line 7: check[1].min: it is above max",
+		sources + "[[check]]\ncount = 'matched'\nmin_percent = -2":                "leave out the minus",
+		sources + "[[check]]\ncount = 'different_rows'\nmax = 0":                  "could never fail",
+		sources + "[rows]\nkey = 'a'\n[[check]]\ncolumn = 'a'\nmax = 0":           "is in the key",
+		sources + "[rows]\nkey='a'\ncolumns='b'\n[[check]]\ncolumn='c'\nmax=0":    `line 9: check[1].column: column "c" is not compared`,
+
+		sources + "[[output]]\nformat = 'htm'":                          "line 6: output[1].format: unknown output format",
+		sources + "[[output]]\nsink = 'stor'":                           "line 6: output[1].sink: unknown sink",
+		sources + "[[output]]\nsink = 'store'\npath = 'x'":              "line 7: output[1].path: a sink takes its destination as an option",
+		sources + "[[output]]\nsink = 'store'\noptions.pth = 'x'":       `did you mean "path"?`,
+		sources + "[[output]]\nformat='json'\n[[output]]\nformat='html'": "output[2].path: an earlier output goes to standard output too",
+	} {
+		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngot  %v\nwant %s", text, err, want)
+		}
+	}
+}
+
+func TestFilesAsEditorsSaveThem(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "p.toml")
+	text := "name = 'x'\n" + sources
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"
+	for _, saved := range []string{"\xef\xbb\xbf" + strings.ReplaceAll(text, "\n", "\r\n"), utf16, text + strings.Repeat("#", maxBytes)} {
+		if err := os.WriteFile(path, []byte(saved), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		j, err := Load(t.Context(), Request{Path: path}, testRegistry())
+		if tooLong := len(saved) > maxBytes; tooLong != errors.Is(err, sdk.ErrRefused) || !tooLong && (err != nil || j.Title != "x") {
+			t.Errorf("%.20q: got %v", saved, err)
+		}
+	}
+}
+
+func TestTextAndKeysReadBack(t *testing.T) {
+	t.Setenv("PATH", "")
+	pieces := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"$", "${", "{", "}", `"`, `\`, "\n", "#", "\x1b", "\u202e"}))
+	rapid.Check(t, func(r *rapid.T) {
+		name := strings.Join(rapid.SliceOf(pieces).Draw(r, "name"), "")
+		line := Key(name) + " = " + Text(name)
+		if !utf8.ValidString(line) || strings.ContainsFunc(line, func(c rune) bool { return !unicode.IsPrint(c) }) {
+			r.Fatalf("%q is not one printable line", line)
+		}
+		j, err := load(r.Context(), []byte(sources+"[rows.rename]\n"+line), Request{}, testRegistry())
+		if err != nil || j.Rows.Renamed[0] != (job.Pair{name, name}) {
+			r.Fatalf("%s: got %v, %v", line, j, err)
+		}
+	})
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(sources + "[rows]\nkey = 'a'\ncolumns = [{name = 'b', tolerance = 1e-3}]\n[[check]]\ncolumn = 'b'\nmax = 1")
+	f.Add(sources + "[[summary]]\nby = [1]\noperations = ['sum a']\nrank = 1\n[summary.result_names]\n1 = 'x'\n[[check]]\nsummary = 'summary'\nmin = 0")
+	f.Add("spark = 'x'\nspark_conf.a.b = 1\n" + sources + "[[explain]]\nsum = '$${a}'\n[[output]]\nsink = 'store'\noptions = {path = 'x'}")
+	f.Fuzz(func(t *testing.T, text string) {
+		j, err := loadText(t, text)
+		if (j == nil) == (err == nil) || err != nil && !strings.HasPrefix(err.Error(), "dir/p.toml") {
+			t.Errorf("got %v, %v", j, err)
+		}
+	})
+}
