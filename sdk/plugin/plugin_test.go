@@ -1,13 +1,16 @@
+//go:build unix
+
 package plugin_test
 
 import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"reflect"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"golang.org/x/sync/errgroup"
@@ -37,8 +40,9 @@ func (c *counter) NextPage(context.Context) (func(*sdk.Batch) error, error) {
 	return func(b *sdk.Batch) error {
 		b.AppendString("ten bytes.")
 		b.Cells = b.Cells[:0]
+		var digits [20]byte
 		for row := range pageRows {
-			b.AppendString(strconv.Itoa(first + row))
+			b.Append(strconv.AppendInt(digits[:0], int64(first+row), 10))
 			for range width - 1 {
 				b.Cells = append(b.Cells, sdk.Span{Len: 10})
 			}
@@ -48,7 +52,7 @@ func (c *counter) NextPage(context.Context) (func(*sdk.Batch) error, error) {
 	}, nil
 }
 
-func extension() sdk.Extension {
+func counterPlugin() sdk.Extension {
 	options := []sdk.Option{{Name: "a", Help: "b", Default: "\xff", Required: true}, {Name: "c", Secret: true}, {Name: "d", Path: true}}
 	return sdk.Extension{
 		Name: "test", Version: "1.2",
@@ -64,16 +68,12 @@ func extension() sdk.Extension {
 	}
 }
 
-func TestMain(m *testing.M) {
-	if os.Getenv("TEST_ROLE") == "plugin" {
-		plugin.Serve(extension())
-	}
-	m.Run()
+func quiet(t testing.TB) context.Context {
+	return hclog.WithContext(t.Context(), hclog.NewNullLogger())
 }
 
 func start(t testing.TB) sdk.Extension {
-	ctx := hclog.WithContext(t.Context(), hclog.NewNullLogger())
-	process, err := plugin.Start(ctx, &plugin.Config{Path: os.Args[0], Env: []string{"TEST_ROLE=plugin"}})
+	process, err := plugin.Start(quiet(t), &plugin.Config{Path: newSite(t).install("plugins", "counter")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +107,7 @@ func count(ctx context.Context, format sdk.Format, pages int) (err error) {
 }
 
 func TestEveryDeclarationCrosses(t *testing.T) {
-	got, want := start(t), extension()
+	got, want := start(t), counterPlugin()
 	got.Formats[0].Open, got.Sinks[0].Deliver, want.Formats[0].Open = nil, nil, nil
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
@@ -128,6 +128,19 @@ func TestSourcesShareAProcessAndKeepTheirOrder(t *testing.T) {
 	}
 	if err := errors.Join(group.Wait(), idle.Close()); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAPluginThatHangsIsGivenUp(t *testing.T) {
+	path := newSite(t).script("plugins", "slow", "echo warming up >&2; sleep 600")
+	_, err := plugin.Start(quiet(t), &plugin.Config{Path: path, Timeout: 100 * time.Millisecond})
+	if err == nil || !strings.Contains(err.Error(), "tieout-plugin-slow did not start: timeout") {
+		t.Errorf("got %v", err)
+	}
+	ctx, cancel := context.WithTimeout(quiet(t), 50*time.Millisecond)
+	defer cancel()
+	if _, err := plugin.Start(ctx, &plugin.Config{Path: path, Timeout: time.Hour}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
 	}
 }
 

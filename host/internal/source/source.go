@@ -93,7 +93,7 @@ func Open(ctx context.Context, location string, how Options) (Bytes, error) {
 // a copy in tempDir unless the location is one already.
 func OpenFile(ctx context.Context, location string, tempDir func() (string, error)) (_ Bytes, path string, err error) {
 	opened, err := Open(ctx, location, Options{})
-	if err != nil || opened.Seekable() && location != "-" {
+	if err != nil || opened.Seekable() && !isDescriptor(location) {
 		return opened, location, err
 	}
 	dir, err := tempDir()
@@ -119,6 +119,11 @@ func OpenFile(ctx context.Context, location string, tempDir func() (string, erro
 			return opened, "", readErr
 		}
 	}
+}
+
+// isDescriptor reports a name for one of this process's open files, which a plugin cannot use.
+func isDescriptor(location string) bool {
+	return location == "-" || location == "/dev/stdin" || strings.HasPrefix(location, "/dev/fd/") || strings.HasPrefix(location, "/proc/self/")
 }
 
 // TrimCompression removes a .gz or .zst suffix.
