@@ -44,7 +44,8 @@ func TestTheGuide(t *testing.T) {
 	}
 	for _, example := range examples {
 		args, want, _ := strings.Cut(example, "\n")
-		if got := s.run(args, 0); got != want {
+		want, abridged := strings.CutSuffix(want, "...\n")
+		if got := s.run(args, 0); got != want && (!abridged || !strings.HasPrefix(got, want)) {
 			t.Errorf("tieout %s printed\n%s\nbut the guide shows\n%s", args, got, want)
 		}
 	}

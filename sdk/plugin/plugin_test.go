@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	pageRows = 1000
+	pageRows = 2500
 	width    = 10
 )
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -133,7 +134,7 @@ func itemLines(kind string, items []listedItem) (text string) {
 		if len(notes) > 0 {
 			help = strings.TrimSpace(help + " (" + strings.Join(notes, ", ") + ")")
 		}
-		text += escapeControls(name) + "\t" + escapeControls(help) + "\n"
+		text += escapeControls(name) + "\t" + escapeControls(cmp.Or(help, "-")) + "\n"
 	}
 	for _, item := range items {
 		claims := slices.Clone(item.Extensions)

@@ -13,7 +13,7 @@ func OptionsOf(format sdk.Format) []sdk.Option {
 	if !format.Text || slices.Contains(namesOf(format.Options), "encoding") {
 		return format.Options
 	}
-	return append(slices.Clip(format.Options), sdk.Option{Name: "encoding", Help: "character encoding, if it is not UTF-8 and has no byte order mark"})
+	return append(slices.Clip(format.Options), sdk.Option{Name: "encoding", Help: "The character encoding, if it is not UTF-8 and has no byte order mark."})
 }
 
 func namesOf(options []sdk.Option) (names []string) {

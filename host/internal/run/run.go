@@ -104,7 +104,9 @@ func (r *run) report(ctx context.Context) (*sdk.Output, error) {
 	out := &sdk.Output{Command: r.job.Command, Title: r.job.Title, Settings: r.job.Settings}
 	for side, in := range r.inputs {
 		out.Inputs[side] = sdk.Input{Side: in.Side, Location: in.Shown, Format: in.Format.Name, Bytes: in.Size(), Rows: in.Rows()}
-		out.Warnings = append(out.Warnings, in.Warnings()...)
+		for _, warning := range in.Warnings() {
+			out.Warnings = append(out.Warnings, r.Registry.Redact(warning))
+		}
 	}
 	for _, p := range r.parts {
 		if err := p.report(ctx, out); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"google.golang.org/grpc/mem"
@@ -93,20 +94,33 @@ func TestOnlyReferencedBytesAreSent(t *testing.T) {
 	}
 }
 
-func TestRowsBeforeAnUnsendableOneCount(t *testing.T) {
+func TestAnOverlongRecordIsRefusedAfterThoseBeforeIt(t *testing.T) {
 	const mebibyte = 1 << 20
-	for want, cells := range map[error][]sdk.Span{
-		sdk.ErrRefused: slices.Repeat([]sdk.Span{{Len: mebibyte}}, maxRecordBytes/mebibyte+1),
-		errMalformed:   {{Off: mebibyte, Len: 2}},
+	b := &sdk.Batch{Data: make([]byte, mebibyte)}
+	b.EndRow(1)
+	b.Cells = slices.Repeat([]sdk.Span{{Len: mebibyte}}, maxRecordBytes/mebibyte+1)
+	b.EndRow(2)
+	if rows, _, err := roundTrip(b, nil); len(rows) != 1 || !errors.Is(err, sdk.ErrRefused) || !strings.HasPrefix(err.Error(), "line 2: ") {
+		t.Errorf("got %d rows and %v", len(rows), err)
+	}
+}
+
+func TestAnUnsoundBatchIsNotSent(t *testing.T) {
+	for _, b := range []*sdk.Batch{
+		{Data: make([]byte, 100), Cells: []sdk.Span{{Off: 99, Len: 2}}, Rows: []sdk.Row{{End: 1, Width: 1}}},
+		{Cells: []sdk.Span{{}}, Rows: []sdk.Row{{End: 2, Width: 2}}},
+		{Cells: []sdk.Span{{}}, Rows: []sdk.Row{{End: 1, Width: 1}, {}}},
 	} {
-		b := &sdk.Batch{Data: make([]byte, mebibyte)}
-		b.AppendString("a")
-		b.EndRow(1)
-		b.Cells = append(b.Cells, cells...)
-		b.EndRow(2)
-		if rows, _, err := roundTrip(b, nil); len(rows) != 1 || !errors.Is(err, want) {
-			t.Errorf("got %d rows and %v, want 1 and %v", len(rows), err, want)
+		if payloads, err := new(packer).pack(b); payloads != nil || !errors.Is(err, errMalformed) {
+			t.Errorf("%+v gave %v", b, err)
 		}
+	}
+}
+
+func TestABatchMustHaveTheColumnsAskedFor(t *testing.T) {
+	b := &sdk.Batch{Cells: make([]sdk.Span, 2), Rows: []sdk.Row{{End: 2, Width: 2}}}
+	if _, _, err := roundTrip(b, projection{1, 2}); !errors.Is(err, errMalformed) {
+		t.Errorf("got %v", err)
 	}
 }
 
