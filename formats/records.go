@@ -1,7 +1,13 @@
 package formats
 
-import "github.com/tieout/tieout/sdk"
+import (
+	"github.com/tieout/tieout/formats/internal/csv"
+	"github.com/tieout/tieout/formats/internal/delimited"
+	"github.com/tieout/tieout/formats/internal/text"
+	"github.com/tieout/tieout/formats/internal/write"
+	"github.com/tieout/tieout/sdk"
+)
 
-func readers() []sdk.Format { return nil }
+func readers() []sdk.Format { return []sdk.Format{csv.Format(), text.Format(), delimited.Format()} }
 
-func writers() []sdk.Renderer { return nil }
+func writers() []sdk.Renderer { return []sdk.Renderer{write.CSV(), write.Text()} }
