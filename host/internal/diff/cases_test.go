@@ -75,7 +75,7 @@ func (c *testCase) newRow(keys int) row {
 	key := c.IntN(keys)
 	text := pick(c.Rand, "", "rent", "a,b;c|d\te", `3" pipe`, `"quoted"`, "two\nlines", "cr\r\nlf", `back\slash`, "é\x01", strings.Repeat("long ", 40))
 	return row{
-		fmt.Sprint("k", key/10), fmt.Sprint(key%10), pick(c.Rand, "north", "south", "North", "", "a\x00b"),
+		fmt.Sprint("k", key/10), fmt.Sprint(key % 10), pick(c.Rand, "north", "south", "North", "", "a\x00b"),
 		pick(c.Rand, "", "null", fmt.Sprintf("%d.%02d", c.IntN(2000)-1000, c.IntN(100)), fmt.Sprint(c.IntN(9)), "123456789012345678901234.5"), text,
 	}
 }

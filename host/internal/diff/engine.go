@@ -67,6 +67,7 @@ func New(spec *job.Rows, space *spill.Space) (*Engine, error) {
 func (e *Engine) Bind(inputs [2]*intake.Input) (err error) {
 	e.inputs = inputs
 	e.plan, err = newPlan(e.spec, e.rules, inputs)
+	e.tally = newTally(e.shown)
 	return err
 }
 
@@ -75,7 +76,7 @@ func (e *Engine) Observe(observer Observer) { e.observer = observer }
 
 // Subscribe asks the inputs for what the engine needs.
 func (e *Engine) Subscribe() {
-	if e.sample != nil {
+	if e.sample != nil && !e.sample.Drawn {
 		e.sample.subscribe()
 	}
 	if !e.spec.Verify && !e.sidesDiffer() && e.inputs[job.Left].CanReread() && e.inputs[job.Right].CanReread() {
@@ -86,6 +87,9 @@ func (e *Engine) Subscribe() {
 		in.Subscribe(newCollector(e, side), e.positions(side, len(e.columns))...)
 	}
 }
+
+// results are the sorters that resolving fills.
+func (e *Engine) results() []*spill.Sorter { return append(e.findings[:], e.lookalikes) }
 
 // Finish matches the rows once both inputs have been scanned.
 func (e *Engine) Finish(ctx context.Context) error {

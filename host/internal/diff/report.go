@@ -13,6 +13,9 @@ import (
 
 // Report adds the finished diff to a run's output.
 func (e *Engine) Report(out *sdk.Output) error {
+	if e.tally.Refusal != nil {
+		return e.tally.Refusal.err(e)
+	}
 	counts, err := e.counts([2]int64{out.Inputs[job.Left].Rows, out.Inputs[job.Right].Rows})
 	if err != nil || e.spec.MatchOnly {
 		return err
@@ -25,7 +28,7 @@ func (e *Engine) Report(out *sdk.Output) error {
 		Duplicates: e.changes(DuplicateLeft, DuplicateRight),
 	}
 	if e.sample != nil {
-		rows.Sample.Actual = e.sample.size
+		rows.Sample.Actual = e.sample.Size
 	}
 	for i, c := range e.columns[:e.shown] {
 		if i < e.firstValue() {
@@ -69,7 +72,7 @@ func (e *Engine) counts(rows [2]int64) (sdk.Counts, error) {
 		return c, errors.New("internal error: the two sides disagree on how many keys they share")
 	}
 	if e.sample != nil {
-		c.Matched = e.sample.size - c.OnlyInLeft
+		c.Matched = e.sample.Size - c.OnlyInLeft
 	}
 	return c, nil
 }

@@ -27,14 +27,10 @@ func (e *Engine) resolve(ctx context.Context) error {
 		return err
 	}
 	e.rows.Discard()
-	e.tally = newTally(e.shown)
 	for _, r := range resolvers {
 		e.tally.merge(&r.tally)
 	}
-	if e.tally.Refusal != nil {
-		return e.tally.Refusal.err(e)
-	}
-	return spill.Seal(ctx, append(e.findings[:], e.lookalikes)...)
+	return spill.Seal(ctx, e.results()...)
 }
 
 // A resolver sees the rows of each key hash together: the left side's in order, then the right's.

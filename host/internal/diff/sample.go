@@ -21,8 +21,14 @@ type sampler struct {
 	byWorker []lowestLots
 	lots     *spill.Sorter
 
-	highest lot   // of the sample, once drawn
-	size    int64 // of the sample, once drawn
+	Sample
+}
+
+// A Sample says which keys were drawn.
+type Sample struct {
+	Drawn   bool
+	Highest lot
+	Size    int64
 }
 
 type lot = xxh3.Uint128
@@ -55,7 +61,7 @@ func (s *sampler) lotOf(identity []byte) lot {
 	return xxh3.Hash128Seed(identity, uint64(s.engine.spec.SampleSeed))
 }
 
-func (s *sampler) holds(identity []byte) bool { return compareLots(s.lotOf(identity), s.highest) <= 0 }
+func (s *sampler) holds(identity []byte) bool { return compareLots(s.lotOf(identity), s.Highest) <= 0 }
 
 func (s *sampler) Consume(c *intake.Chunk) error {
 	r, mine := s.readers.of(c.Worker), &s.byWorker[c.Worker]
@@ -94,26 +100,31 @@ func (s *sampler) flush(worker int) error {
 	return nil
 }
 
-// drawSample finds the highest lot that the sample holds.
-func (e *Engine) drawSample(ctx context.Context) error {
-	s := e.sample
-	if s == nil {
-		return nil
-	}
+func (s *sampler) seal(ctx context.Context) error {
 	for worker := range s.byWorker {
 		if err := s.flush(worker); err != nil {
 			return err
 		}
 	}
-	if err := spill.Seal(ctx, s.lots); err != nil {
+	return spill.Seal(ctx, s.lots)
+}
+
+// drawSample finds the highest lot that the sample holds.
+func (e *Engine) drawSample(ctx context.Context) error {
+	s := e.sample
+	if s == nil || s.Drawn {
+		return nil
+	}
+	if err := s.seal(ctx); err != nil {
 		return err
 	}
+	s.Drawn = true
 	defer s.lots.Discard()
 	var m spill.Merger
-	for m.Start(s.lots, 0); s.size < e.spec.SampleSize && m.Next(); {
-		if drawn := (lot{Hi: m.Hi, Lo: m.Lo}); s.size == 0 || drawn != s.highest {
-			s.highest = drawn
-			s.size++
+	for m.Start(s.lots, 0); s.Size < e.spec.SampleSize && m.Next(); {
+		if drawn := (lot{Hi: m.Hi, Lo: m.Lo}); s.Size == 0 || drawn != s.Highest {
+			s.Highest = drawn
+			s.Size++
 		}
 	}
 	return m.Close()

@@ -206,3 +206,7 @@ func (e *Engine) post(l *ledger, index int, match *diff.Match) error {
 	}
 	return nil
 }
+
+// Accounts returns the sorter of partial accounts. On a cluster, every stage sends its own to the
+// engine that reports.
+func (e *Engine) Accounts() *spill.Sorter { return e.accounts }

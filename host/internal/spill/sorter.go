@@ -66,7 +66,8 @@ type Sorter struct {
 	tape    *Tape
 	writers []Writer
 	// shift takes Hi to its partition.
-	shift uint
+	shift  uint
+	divert func(Record) error
 
 	mu      sync.Mutex
 	runs    [][]int64 // where each partition of a sorted run starts on the tape, then its end
@@ -86,6 +87,13 @@ func (s *Space) NewSorter(partitionBits uint, share int) *Sorter {
 
 // Writer returns one worker's writer.
 func (s *Sorter) Writer(worker int) *Writer { return &s.writers[worker] }
+
+// Divert has records passed to send instead of being sorted, for another process to sort. The
+// sorter must have one writer. Seal sends the last of them.
+func (s *Sorter) Divert(send func(Record) error) { s.divert = send }
+
+// Take adds a record that another process diverted. One goroutine calls it.
+func (s *Sorter) Take(r Record) error { return s.writers[0].Add(r.Hi, r.Lo, r.Data) }
 
 // Partitions returns the number of partitions.
 func (s *Sorter) Partitions() int { return 1 << (64 - s.shift) }

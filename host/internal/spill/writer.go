@@ -107,7 +107,16 @@ func (w *Writer) flush() error {
 	if len(w.refs) == 0 {
 		return nil
 	}
+	defer w.empty()
 	s := w.sorter
+	if s.divert != nil {
+		for _, r := range w.refs {
+			if err := s.divert(load(w.record(r))); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	start, err := s.tape.Reserve(int64(w.stored))
 	if err != nil {
 		return err
@@ -124,12 +133,10 @@ func (w *Writer) flush() error {
 		bounds = append(bounds, out.end)
 	}
 	w.runs = s.addRun(bounds, len(w.refs), w.largest)
-	w.dropBlocks()
-	w.refs, w.stored, w.largest = w.refs[:0], 0, 0
 	return out.finish()
 }
 
-func (w *Writer) dropBlocks() {
+func (w *Writer) empty() {
 	for _, block := range w.blocks {
 		if cap(block) == slabBytes {
 			w.sorter.space.returnSlab(block[:slabBytes], false)
@@ -137,10 +144,11 @@ func (w *Writer) dropBlocks() {
 	}
 	clear(w.blocks)
 	w.blocks, w.current = w.blocks[:0], 0
+	w.refs, w.stored, w.largest = w.refs[:0], 0, 0
 }
 
 func (w *Writer) release() {
-	w.dropBlocks()
+	w.empty()
 	*w = Writer{sorter: w.sorter, limit: w.limit}
 }
 

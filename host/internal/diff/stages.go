@@ -1,0 +1,70 @@
+package diff
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+
+	"github.com/tieout/tieout/host/internal/spill"
+)
+
+// On a cluster, each stage has an engine of its own, with one worker, and what would have gone
+// into a sorter goes to the next stage instead.
+
+// Sampled reports whether the job needs a Sample before its rows are resolved.
+func (e *Engine) Sampled() bool { return e.sample != nil }
+
+// SendLots takes the place of Subscribe, and sends the left keys' lots. Call finish after the scan.
+func (e *Engine) SendLots(send func(spill.Record) error) (finish func(context.Context) error) {
+	e.sample.lots.Divert(send)
+	e.sample.subscribe()
+	return e.sample.seal
+}
+
+// TakeLot receives what SendLots sent.
+func (e *Engine) TakeLot(r spill.Record) error { return e.sample.lots.Take(r) }
+
+// Draw returns the sample that the lots taken make.
+func (e *Engine) Draw(ctx context.Context) (Sample, error) {
+	err := e.drawSample(ctx)
+	return e.sample.Sample, err
+}
+
+// Share gives the engine what all those of one job must agree on.
+func (e *Engine) Share(seed uint64, sample Sample) {
+	if e.seed = seed; e.sample != nil {
+		e.sample.Sample = sample
+	}
+}
+
+// Rows returns the sorter of rows, in which equal keys have an equal Hi.
+func (e *Engine) Rows() *spill.Sorter { return e.rows }
+
+// Reduce resolves the rows that were taken and sends the outcome, on numbered channels.
+func (e *Engine) Reduce(ctx context.Context, send func(channel int, r spill.Record) error) error {
+	results := e.results()
+	for channel, sorter := range results {
+		sorter.Divert(func(r spill.Record) error { return send(channel, r) })
+	}
+	if err := e.resolve(ctx); err != nil {
+		return err
+	}
+	var stored bytes.Buffer
+	if err := gob.NewEncoder(&stored).Encode(e.tally); err != nil {
+		return err
+	}
+	return send(len(results), spill.Record{Data: stored.Bytes()})
+}
+
+// Gather receives what Reduce sent. Finish follows, once every bucket's outcome is in.
+func (e *Engine) Gather(channel int, r spill.Record) error {
+	if results := e.results(); channel < len(results) {
+		return results[channel].Take(r)
+	}
+	var t tally
+	if err := gob.NewDecoder(bytes.NewReader(r.Data)).Decode(&t); err != nil {
+		return err
+	}
+	e.tally.merge(&t)
+	return nil
+}
