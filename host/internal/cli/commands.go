@@ -12,6 +12,7 @@ func commands() []command {
 		initCommand(),
 		generateCommand(),
 		pluginsCommand(),
+		workerCommand(),
 	}
 }
 

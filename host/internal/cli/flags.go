@@ -103,6 +103,9 @@ func (f *outputFlags) apply(j *job.Job) error {
 type resourceFlags struct {
 	Workers *int   `group:"Resources:" placeholder:"N" help:"Use this many threads (default: one for each CPU)."`
 	TempDir string `group:"Resources:" placeholder:"DIR" help:"Keep temporary files under this folder."`
+
+	Spark     string   `group:"Resources:" placeholder:"MASTER" help:"Run on the Apache Spark cluster with this master URL."`
+	SparkConf []string `group:"Resources:" placeholder:"K=V" sep:"none" help:"Pass a setting to Spark."`
 }
 
 func (f *resourceFlags) apply(j *job.Job) error {
@@ -113,7 +116,22 @@ func (f *resourceFlags) apply(j *job.Job) error {
 		j.Resources.Workers = *f.Workers
 	}
 	j.Resources.TempDir = cmp.Or(f.TempDir, j.Resources.TempDir)
-	return nil
+	return f.applySpark(j)
+}
+
+func (f *resourceFlags) applySpark(j *job.Job) error {
+	if f.Spark != "" {
+		j.Spark = cmp.Or(j.Spark, &job.Spark{})
+		j.Spark.Master = f.Spark
+	}
+	if len(f.SparkConf) == 0 {
+		return nil
+	}
+	if j.Spark == nil {
+		return errors.New("--spark-conf needs --spark")
+	}
+	j.Spark.Conf = append(j.Spark.Conf, f.SparkConf...)
+	return addOptions(new(map[string]string), "--spark-conf", f.SparkConf)
 }
 
 // memoryFlags belong to the commands that can spill to disk.

@@ -89,13 +89,28 @@ func (p *Plan) showKey(spelling []byte) string {
 // Surprises warns of keys that hold what the file's author cannot see: a byte order mark or a
 // carriage return. They are kept, so such a key does not match the one that it looks like.
 func (f *Fold) Surprises() (warnings []string) {
-	for _, hidden := range [][2]string{{byteOrderMark, "a byte order mark"}, {"\r", "a carriage return"}} {
-		if key, found := f.findKey([]byte(hidden[0])); found {
-			warnings = append(warnings, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
-				f.in.Name(), f.showKey(key), hidden[1], useDelimited))
+	for _, s := range f.surprises() {
+		if s.Warning != "" {
+			warnings = append(warnings, s.Warning)
 		}
 	}
 	return warnings
+}
+
+// A surprise is about the least key that holds one such thing. The zero value is none.
+type surprise struct {
+	Key     []byte
+	Warning string
+}
+
+func (f *Fold) surprises() (found [2]surprise) {
+	for i, hidden := range [][2]string{{byteOrderMark, "a byte order mark"}, {"\r", "a carriage return"}} {
+		if key, ok := f.findKey([]byte(hidden[0])); ok {
+			found[i] = surprise{key, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
+				f.in.Name(), f.showKey(key), hidden[1], useDelimited)}
+		}
+	}
+	return found
 }
 
 // findKey returns the least key that holds some text.

@@ -62,14 +62,17 @@ func (p *Plan) Fold(side int, in *intake.Input) (*Fold, error) {
 	}
 	f := &Fold{Plan: p, layout: l, in: in, labels: p.Labels(in.Columns), seed: newSeed(), scratch: make([]*scratch, p.workers)}
 	f.parser = number.Parser{Point: p.locale.Point, SkipMissing: p.OmitMissing}
-	if separator, ok := textSeparator(in); ok {
-		f.runOn = f.parser.CanRunOn(separator)
-	}
+	f.runOn = p.canRunOn(in)
 	for range p.shardCount() {
 		f.shards = append(f.shards, f.newShard())
 	}
 	in.Subscribe(f, l.columns...)
 	return f, nil
+}
+
+func (p *Plan) canRunOn(in *intake.Input) bool {
+	separator, ok := textSeparator(in)
+	return ok && (&number.Parser{Point: p.locale.Point}).CanRunOn(separator)
 }
 
 // shardCount is 1 while the gates of one shard are enough to keep every worker busy, since
@@ -209,7 +212,7 @@ func (f *Fold) numberKeys(c *intake.Chunk, w *scratch, s *shard, rows []uint32) 
 		return err
 	}
 	for _, row := range w.fresh {
-		s.firsts = append(s.firsts, c.First+int64(row))
+		s.firsts = append(s.firsts, c.Number(int(row)))
 	}
 	if !f.keepsSpellings() || len(w.fresh) == 0 {
 		return nil

@@ -23,14 +23,21 @@ type shortlist struct {
 	floor *float80.Float
 }
 
-func (s *shortlist) consider(rank job.Rank, index int, g *Group) {
-	m := measure{state: notMatched}
-	if g.matched() {
-		before, after := g.Values[job.Left][rank.Result-1], g.Values[job.Right][rank.Result-1]
-		if m = difference(before, after); rank.Percent {
-			m = percentage(before, after, m.value)
-		}
+// rankedBy returns the change that decides a group's rank.
+func (g *Group) rankedBy(rank job.Rank) measure {
+	if !g.matched() {
+		return measure{state: notMatched}
 	}
+	before, after := g.Values[job.Left][rank.Result-1], g.Values[job.Right][rank.Result-1]
+	m := difference(before, after)
+	if rank.Percent {
+		return percentage(before, after, m.value)
+	}
+	return m
+}
+
+func (s *shortlist) consider(rank job.Rank, index int, g *Group) {
+	m := g.rankedBy(rank)
 	switch size := m.value.Abs(); {
 	case m.state != available:
 		s.unranked = append(s.unranked, index)

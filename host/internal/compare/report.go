@@ -33,13 +33,16 @@ func (p *Plan) Report(ctx context.Context, groups Groups, columns []string) (sum
 		r.order, r.ranked, err = p.rankOrder(lists)
 		r.rows = len(r.order)
 	}
-	if err != nil {
-		return summary, full, err
-	}
+	summary, full = r.tables(columns)
+	return summary, full, err
+}
+
+func (r *report) tables(columns []string) (summary sdk.Summary, full sdk.Table) {
+	p := r.Plan
 	formatted := r.table(columns, func(text []byte, x float80.Float) []byte { return p.format.Append(text, x, &p.locale) })
 	inFull := func(text []byte, x float80.Float) []byte { return x.AppendShortest(text) }
-	all := (&report{Plan: p, groups: groups, labels: r.labels, rows: groups.Len(), unranked: true}).table(columns, inFull)
-	return sdk.Summary{Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load()}, r.table(columns, inFull), nil
+	all := (&report{Plan: p, groups: r.groups, labels: r.labels, rows: r.groups.Len(), unranked: true}).table(columns, inFull)
+	return sdk.Summary{Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load()}, r.table(columns, inFull)
 }
 
 // survey checks a run of groups and shortlists them.

@@ -34,7 +34,8 @@ type Chunk struct {
 	Offset int64
 	Starts []uint32
 
-	side *side
+	side    *side
+	numbers []int64 // of each row, if the rows are not consecutive
 }
 
 // Cell returns the text of one cell.
@@ -52,7 +53,15 @@ func (c *Chunk) Fail(row, column int, err error) error {
 	return located
 }
 
-func (c *Chunk) record(row int) int64 { return c.side.headerRecords + c.First + int64(row) + 1 }
+// Number returns how many data records of the source stand before a row.
+func (c *Chunk) Number(row int) int64 {
+	if c.numbers != nil {
+		return c.numbers[row]
+	}
+	return c.First + int64(row)
+}
+
+func (c *Chunk) record(row int) int64 { return c.side.headerRecords + c.Number(row) + 1 }
 
 func (c *Chunk) line(row int) int64 {
 	if c.Line == 0 {

@@ -3,12 +3,14 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tieout/tieout/host/internal/source"
@@ -20,10 +22,12 @@ type Spec struct {
 	Side     string // as messages name it
 	Location string
 	Shown    string // the location without secrets
-	Format   sdk.Format
-	Options  map[string]string
-	Header   bool
-	Expect   []string
+	// Path, if set, is where to read in place of Location, which messages still name.
+	Path    string
+	Format  sdk.Format
+	Options map[string]string
+	Header  bool
+	Expect  []string
 	// Pad reads a row shorter than the header as if it ended in blanks, with a warning, and makes
 	// a longer one an error. Without it, consumers judge Row.Width for themselves.
 	Pad bool
@@ -49,10 +53,14 @@ type Input struct {
 	consumers []Consumer
 	needed    []int // ascending
 	span      *Range
+	end       Position // of the last scan
+	head      []byte   // of a source that is only described
+	warnings  []string // from readers elsewhere
 
 	scanning       atomic.Bool
 	rows, position atomic.Int64
-	short          shortRows
+	shortMu        sync.Mutex
+	short          ShortRows
 }
 
 // Open opens a source and reads its header. Errors name the side and the file.
@@ -65,7 +73,8 @@ func Open(ctx context.Context, spec Spec) (*Input, error) {
 }
 
 func (in *Input) open(ctx context.Context) (err error) {
-	src := &sdk.Source{Location: in.Location, Header: in.Header, Expect: in.Expect, Options: maps.Clone(in.Options)}
+	path := cmp.Or(in.Path, in.Location)
+	src := &sdk.Source{Location: path, Header: in.Header, Expect: in.Expect, Options: maps.Clone(in.Options)}
 	switch in.Format.Access {
 	case sdk.Stream:
 		how := source.Options{Text: in.Format.Text, Keep: in.Keep}
@@ -73,12 +82,12 @@ func (in *Input) open(ctx context.Context) (err error) {
 			how.Encoding = src.Options["encoding"]
 			delete(src.Options, "encoding")
 		}
-		if in.bytes, err = source.Open(ctx, in.Location, how); err != nil {
+		if in.bytes, err = source.Open(ctx, path, how); err != nil {
 			return err
 		}
 		src.Input = &cursor{in: in}
 	case sdk.File:
-		if in.bytes, src.Location, err = source.OpenFile(ctx, in.Location, in.TempDir); err != nil {
+		if in.bytes, src.Location, err = source.OpenFile(ctx, path, in.TempDir); err != nil {
 			return err
 		}
 	}
@@ -138,7 +147,7 @@ func (in *Input) Progress() int64 {
 // Head returns the first bytes of a Stream source, to help explain an error.
 func (in *Input) Head() []byte {
 	if in.bytes == nil {
-		return nil
+		return in.head
 	}
 	return in.bytes.Head()
 }
@@ -153,10 +162,7 @@ func (in *Input) Unchanged() error {
 
 // Warnings returns what the user should know about how the source was read.
 func (in *Input) Warnings() []string {
-	var warnings []string
-	if warner, ok := in.reader.(sdk.Warner); ok {
-		warnings = slices.Clone(warner.Warnings())
-	}
+	warnings := in.readerWarnings()
 	if in.short.Count > 0 {
 		warnings = append(warnings, in.short.String())
 	}
@@ -164,6 +170,13 @@ func (in *Input) Warnings() []string {
 		warnings[i] = in.Name() + ": " + text
 	}
 	return warnings
+}
+
+func (in *Input) readerWarnings() []string {
+	if warner, ok := in.reader.(sdk.Warner); ok && in.warnings == nil {
+		return slices.Clone(warner.Warnings())
+	}
+	return slices.Clone(in.warnings)
 }
 
 // Name returns the side and the file, as messages give them.

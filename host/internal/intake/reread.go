@@ -5,17 +5,6 @@ import (
 	"slices"
 )
 
-// A Range is a stretch of a source that begins at a record boundary.
-type Range struct {
-	// The range holds the records that start from Start up to, but not at, Stop.
-	Start, Stop int64
-	// Records and Lines count the data records and the physical lines before Start.
-	Records, Lines int64
-}
-
-// Restrict narrows the next Scan to one range of an input that CanReread.
-func (in *Input) Restrict(r Range) { in.span = &r }
-
 // CanReread reports whether records can be read again by their offsets.
 func (in *Input) CanReread() bool {
 	return in.splitter != nil && (in.Keep != nil || in.bytes.Seekable())

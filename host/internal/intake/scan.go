@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -32,6 +33,7 @@ func Scan(ctx context.Context, workers int, inputs ...*Input) []error {
 	group.Wait()
 	errs := make([]error, len(inputs))
 	for i, s := range scan.sides {
+		s.in.end = Position{s.offset, s.records, s.lines}
 		// A file that changes under the reader explains whatever else went wrong.
 		if errs[i] = s.in.Unchanged(); errs[i] == nil {
 			errs[i] = s.in.Blame(s.err)
@@ -123,7 +125,7 @@ func newSide(in *Input, index int) *side {
 	if in.splitter != nil {
 		s.origin, s.lines = in.splitter.FirstRecord()
 		if r := in.span; r != nil {
-			s.origin, s.stop, s.records, s.lines = r.Start, r.Stop, r.Records, r.Lines
+			s.origin, s.stop, s.records, s.lines = r.Offset, r.Stop, r.Records, r.Lines
 		}
 		s.offset = s.origin
 	} else if projector, ok := in.reader.(sdk.Projector); ok {
@@ -157,20 +159,18 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 		readErr = earlier(s.in.checkWidths(c), readErr)
 	}
 	s.in.rows.Add(int64(len(c.Rows)))
-	var err error
-	for _, consumer := range s.in.consumers {
-		err = earlier(err, consumer.Consume(c))
-	}
-	if err == nil {
-		err = readErr
-	}
-	if err == nil {
-		err = ctx.Err()
-	}
+	err := cmp.Or(s.in.consume(c), readErr, ctx.Err())
 	if err != nil {
 		s.fail(c.Seq, err)
 	}
 	return err == nil
+}
+
+func (in *Input) consume(c *Chunk) (err error) {
+	for _, consumer := range in.consumers {
+		err = earlier(err, consumer.Consume(c))
+	}
+	return err
 }
 
 // loadBatch fills the chunk from a reader that can only go in order.

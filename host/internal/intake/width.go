@@ -1,27 +1,23 @@
 package intake
 
-import (
-	"fmt"
-	"sync"
-)
+import "fmt"
 
-// shortRows counts the rows that were padded with blanks.
-type shortRows struct {
-	mu           sync.Mutex
+// ShortRows counts the rows that were padded with blanks.
+type ShortRows struct {
 	Count        int64
 	Record, Line int64 // of the first
 }
 
-func (s *shortRows) add(count, record, line int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.Count == 0 || record < s.Record {
-		s.Record, s.Line = record, line
+func (in *Input) noteShort(more ShortRows) {
+	in.shortMu.Lock()
+	defer in.shortMu.Unlock()
+	if more.Count > 0 && (in.short.Count == 0 || more.Record < in.short.Record) {
+		in.short.Record, in.short.Line = more.Record, more.Line
 	}
-	s.Count += count
+	in.short.Count += more.Count
 }
 
-func (s *shortRows) String() string {
+func (s ShortRows) String() string {
 	place := fmt.Sprintf("on line %d", s.Line)
 	if s.Line == 0 {
 		place = fmt.Sprintf("at record %d", s.Record)
@@ -54,7 +50,7 @@ func (in *Input) checkWidths(c *Chunk) (err error) {
 		count++
 	}
 	if count > 0 {
-		in.short.add(count, c.record(first), c.line(first))
+		in.noteShort(ShortRows{count, c.record(first), c.line(first)})
 	}
 	return err
 }

@@ -2,13 +2,16 @@ package run
 
 import (
 	"context"
+	"errors"
 	"runtime/debug"
 
 	"github.com/tieout/tieout/host/internal/check"
+	"github.com/tieout/tieout/host/internal/cluster"
 	"github.com/tieout/tieout/host/internal/diff"
 	"github.com/tieout/tieout/host/internal/explain"
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -18,6 +21,7 @@ type rowsPart struct {
 	bridges *explain.Engine // nil if the job has none
 	checks  []job.Check
 	inputs  [2]*intake.Input
+	gathers bool // the rows are read on a cluster
 }
 
 // planRows adds the part that matches rows, and holds the run to its memory budget.
@@ -25,14 +29,14 @@ func (r *run) planRows() (err error) {
 	if r.job.Rows == nil {
 		return nil
 	}
-	p := &rowsPart{checks: r.job.Checks}
+	p := &rowsPart{checks: r.job.Checks, gathers: r.job.Spark != nil}
 	if p.diff, err = diff.New(r.job.Rows, r.space); err != nil {
 		return err
 	}
 	if len(r.job.Bridges) > 0 {
 		p.bridges = explain.New(r.job.Bridges, p.diff, r.space)
 	}
-	r.parts, r.workers = append([]part{p}, r.parts...), r.space.Workers()
+	r.rows, r.parts, r.workers = p, append([]part{p}, r.parts...), r.space.Workers()
 	if len(r.job.Summaries) == 0 {
 		debug.SetMemoryLimit(r.space.HeapMemory())
 	}
@@ -46,19 +50,21 @@ func (p *rowsPart) bind(side int, in *intake.Input) error {
 	if p.inputs[side] = in; side == job.Left {
 		return nil
 	}
-	if err := p.diff.Bind(p.inputs); err != nil {
+	err := p.bindBoth(p.inputs)
+	if err == nil && !p.gathers {
+		p.diff.Subscribe()
+	}
+	return err
+}
+
+func (p *rowsPart) bindBoth(inputs [2]*intake.Input) error {
+	if err := p.diff.Bind(inputs); err != nil {
 		return err
 	}
-	if err := check.Bind(p.checks, p.diff.Compared()); err != nil {
+	if err := check.Bind(p.checks, p.diff.Compared()); err != nil || p.bridges == nil {
 		return err
 	}
-	if p.bridges != nil {
-		if err := p.bridges.Bind(p.inputs); err != nil {
-			return err
-		}
-	}
-	p.diff.Subscribe()
-	return nil
+	return p.bridges.Bind(inputs)
 }
 
 func (p *rowsPart) complete(context.Context, int) error { return nil }
@@ -74,4 +80,46 @@ func (p *rowsPart) report(ctx context.Context, out *sdk.Output) error {
 		return err
 	}
 	return p.bridges.Report(out)
+}
+
+// accountsChannel carries partial bridges. The channels below it are the diff's.
+const accountsChannel = partChannels - 1
+
+// bindStage binds both sides and has the bridges' accounts kept. Call finish when the stage is done.
+func (p *rowsPart) bindStage(inputs [2]*intake.Input, keep cluster.Receiver) (finish func(context.Context) error, err error) {
+	if p.bridges == nil {
+		return func(context.Context) error { return nil }, p.bindBoth(inputs)
+	}
+	p.bridges.Accounts().Divert(func(r spill.Record) error { return keep(accountsChannel, r) })
+	return p.bridges.Finish, p.bindBoth(inputs)
+}
+
+func (p *rowsPart) sender(inputs [2]*intake.Input, _ int, shuffle, keep cluster.Receiver) (func(context.Context) error, error) {
+	finish, err := p.bindStage(inputs, keep)
+	if err != nil {
+		return nil, err
+	}
+	p.diff.Rows().Divert(func(r spill.Record) error { return shuffle(0, r) })
+	p.diff.Subscribe()
+	return func(ctx context.Context) error { return errors.Join(spill.Seal(ctx, p.diff.Rows()), finish(ctx)) }, nil
+}
+
+func (p *rowsPart) reducer(inputs [2]*intake.Input, keep cluster.Receiver) (reducer, error) {
+	finish, err := p.bindStage(inputs, keep)
+	return reducer{
+		take: func(_ int, r spill.Record) error { return p.diff.Rows().Take(r) },
+		finish: func(ctx context.Context) (*fault, error) {
+			if err := p.diff.Reduce(ctx, keep); err != nil {
+				return nil, err
+			}
+			return nil, finish(ctx)
+		},
+	}, err
+}
+
+func (p *rowsPart) gather(channel int, r spill.Record) error {
+	if channel == accountsChannel {
+		return p.bridges.Accounts().Take(r)
+	}
+	return p.diff.Gather(channel, r)
 }

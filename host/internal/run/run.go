@@ -12,6 +12,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/tieout/tieout/host/internal/cluster"
 	"github.com/tieout/tieout/host/internal/deliver"
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
@@ -27,6 +28,8 @@ type Env struct {
 	Stdout   io.Writer
 	// Watch, if set, is called as inputs start to be read, and its result when they are done.
 	Watch func(inputs ...*intake.Input) (stop func())
+	// Scheduler, if set, runs the stages of a job for Spark in place of spark-submit.
+	Scheduler cluster.Scheduler
 }
 
 // A Result is what remains of a run once its outputs are written.
@@ -45,6 +48,12 @@ type part interface {
 	complete(ctx context.Context, side int) error
 	// report adds the part's results, which stay readable until the run ends.
 	report(ctx context.Context, out *sdk.Output) error
+
+	// On a cluster, sender takes the place of bind in the split stage, and reducer in the reduce
+	// stage. What either of them keeps comes to gather, which takes the place of complete.
+	sender(inputs [2]*intake.Input, side int, shuffle, keep cluster.Receiver) (finish func(context.Context) error, err error)
+	reducer(inputs [2]*intake.Input, keep cluster.Receiver) (reducer, error)
+	gather(channel int, r spill.Record) error
 }
 
 type run struct {
@@ -53,6 +62,7 @@ type run struct {
 	workers int
 	space   *spill.Space
 	guard   *memory.Guard // nil unless the job has summaries
+	rows    *rowsPart     // nil unless the job matches rows
 	parts   []part
 	inputs  [2]*intake.Input
 	sources [2]intake.Spec
@@ -62,22 +72,9 @@ type run struct {
 // Execute runs a job and writes its outputs. Loggers travel in the context.
 func Execute(ctx context.Context, j *job.Job, env Env) (result Result, err error) {
 	started := time.Now()
-	r := &run{Env: env, job: j, workers: j.Resources.Workers}
-	if r.workers <= 0 {
-		r.workers = runtime.GOMAXPROCS(0)
-	}
-	if err := env.Registry.Pin(j.Pins); err != nil {
-		return result, err
-	}
-	r.space = spill.NewSpace(j.Resources.Memory, r.workers, j.Resources.TempDir, j.Resources.KeepTemp)
+	r := newRun(j, env)
 	defer func() { err = errors.Join(err, r.close()) }()
-	if err := r.planSummaries(); err != nil {
-		return result, err
-	}
-	if err := r.planRows(); err != nil {
-		return result, err
-	}
-	if err := r.planSources(ctx); err != nil {
+	if err := r.plan(ctx); err != nil {
 		return result, err
 	}
 	destinations, err := deliver.Prepare(ctx, j, env.Registry, env.Stdout)
@@ -98,6 +95,29 @@ func Execute(ctx context.Context, j *job.Job, env Env) (result Result, err error
 	}
 	result.Warnings = out.Warnings
 	return result, destinations.Deliver(ctx, out)
+}
+
+func newRun(j *job.Job, env Env) *run {
+	r := &run{Env: env, job: j, workers: j.Resources.Workers}
+	if r.workers <= 0 {
+		r.workers = runtime.GOMAXPROCS(0)
+	}
+	r.space = spill.NewSpace(j.Resources.Memory, r.workers, j.Resources.TempDir, j.Resources.KeepTemp)
+	return r
+}
+
+// plan resolves what the job names, without reading any data.
+func (r *run) plan(ctx context.Context) error {
+	if err := r.Registry.Pin(r.job.Pins); err != nil {
+		return err
+	}
+	if err := r.planSummaries(); err != nil {
+		return err
+	}
+	if err := r.planRows(); err != nil {
+		return err
+	}
+	return r.planSources(ctx)
 }
 
 func (r *run) report(ctx context.Context) (*sdk.Output, error) {

@@ -55,6 +55,9 @@ func (r *run) formatOf(ctx context.Context, src job.Source) (sdk.Format, error) 
 
 // read opens and scans both sides, at once where it can.
 func (r *run) read(ctx context.Context) error {
+	if r.job.Spark != nil {
+		return r.spread(ctx)
+	}
 	if r.job.Command == job.Compare {
 		return r.readInTurn(ctx)
 	}

@@ -26,7 +26,11 @@ func (r *run) planSummaries() error {
 		if err != nil {
 			return err
 		}
-		r.parts = append(r.parts, &summaryPart{plan: plan, workers: r.workers})
+		part := &summaryPart{plan: plan, workers: r.workers}
+		if r.job.Spark != nil {
+			part.gathered = plan.Gather(r.space)
+		}
+		r.parts = append(r.parts, part)
 	}
 	return nil
 }
@@ -48,10 +52,11 @@ func renamed(rows *job.Rows, own map[string]string) map[string]string {
 func (r *run) maxSummaryRecord() int64 { return max(r.guard.Room()/16, 1<<20) }
 
 type summaryPart struct {
-	plan    *compare.Plan
-	workers int
-	header  []string // the left side's
-	folds   [2]*compare.Fold
+	plan     *compare.Plan
+	workers  int
+	header   []string // the left side's
+	folds    [2]*compare.Fold
+	gathered *compare.Gathering // nil unless the keys are folded on a cluster
 }
 
 func (p *summaryPart) bind(side int, in *intake.Input) (err error) {
@@ -67,6 +72,9 @@ func (p *summaryPart) complete(ctx context.Context, side int) error {
 }
 
 func (p *summaryPart) report(ctx context.Context, out *sdk.Output) error {
+	if p.gathered != nil {
+		return p.gathered.Report(ctx, p.header, out)
+	}
 	var sides [2]*compare.Side
 	var sorting errgroup.Group
 	sorting.SetLimit(p.workers)

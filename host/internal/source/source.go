@@ -89,6 +89,16 @@ func Open(ctx context.Context, location string, how Options) (Bytes, error) {
 	}), nil
 }
 
+// Copy saves a pipe or standard input in a folder, under a name with the same extension.
+func Copy(ctx context.Context, location, dir string) (path string, err error) {
+	opened, err := Open(ctx, location, Options{})
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	return save(opened, location, dir)
+}
+
 // OpenFile returns the path of a regular, uncompressed file with the location's content, which is
 // a copy in tempDir unless the location is one already.
 func OpenFile(ctx context.Context, location string, tempDir func() (string, error)) (_ Bytes, path string, err error) {
@@ -100,23 +110,29 @@ func OpenFile(ctx context.Context, location string, tempDir func() (string, erro
 	if err != nil {
 		return opened, "", err
 	}
+	path, err = save(opened, location, dir)
+	return opened, path, err
+}
+
+func save(opened Bytes, location, dir string) (path string, err error) {
 	copied, err := os.CreateTemp(dir, "input-*"+filepath.Ext(TrimCompression(location)))
 	if err != nil {
-		return opened, "", err
+		return "", err
 	}
+	_ = copied.Chmod(0o644) // the folder guards it; some shared file systems have no modes
 	defer func() { err = errors.Join(err, copied.Close()) }()
 	block := make([]byte, streamBlockBytes)
 	for offset := int64(0); ; offset += streamBlockBytes {
 		n, readErr := opened.ReadAt(block, offset)
 		opened.Release(offset)
 		if _, err := copied.Write(block[:n]); err != nil {
-			return opened, "", fmt.Errorf("copying to the temporary folder: %w", err)
+			return "", fmt.Errorf("copying to the temporary folder: %w", err)
 		}
 		if errors.Is(readErr, io.EOF) {
-			return opened, copied.Name(), nil
+			return copied.Name(), nil
 		}
 		if readErr != nil {
-			return opened, "", readErr
+			return "", readErr
 		}
 	}
 }

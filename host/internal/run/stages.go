@@ -1,0 +1,218 @@
+package run
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tieout/tieout/host/internal/cluster"
+	"github.com/tieout/tieout/host/internal/intake"
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/spill"
+)
+
+// A reducer is one part's work on one bucket.
+type reducer struct {
+	take   cluster.Receiver
+	finish func(context.Context) (*fault, error)
+}
+
+// A stage is one task of a job on a cluster. Its result depends only on the manifest, the sources
+// and what earlier stages produced, so it can safely run again.
+type stage struct {
+	*run
+	*manifest
+	index int
+}
+
+// Stage runs one task. A split writes its frames to env.Stdout, and a reduce reads them from frames.
+func Stage(ctx context.Context, encoded []byte, name string, index int, frames io.Reader, env Env) error {
+	m := &manifest{}
+	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(m); err != nil {
+		return fmt.Errorf("the job's manifest: %w", err)
+	}
+	// A task has one core, and spills to its own machine.
+	m.Job.Resources, m.Job.Spark = job.Resources{Workers: 1, Memory: m.Job.Resources.Memory}, nil
+	return m.inStage(ctx, env, index, func(s *stage) error {
+		switch name {
+		case cluster.Probe:
+			return s.probe(ctx, -1)
+		case cluster.Chain:
+			return cluster.Write(m.Folder, name, index, func(cluster.Receiver) (chain, error) { return s.chain(ctx) })
+		case cluster.Split:
+			return cluster.Write(m.Folder, name, index, func(keep cluster.Receiver) (outcome, error) { return s.split(ctx, keep) })
+		case cluster.Reduce:
+			return cluster.Write(m.Folder, name, index, func(keep cluster.Receiver) (outcome, error) { return s.reduce(ctx, frames, keep) })
+		}
+		return fmt.Errorf("unknown stage %q", name)
+	})
+}
+
+func (m *manifest) inStage(ctx context.Context, env Env, index int, do func(*stage) error) (err error) {
+	s := &stage{newRun(&m.Job, env), m, index}
+	defer func() { err = errors.Join(err, s.close()) }()
+	if err := s.plan(ctx); err != nil {
+		return err
+	}
+	for side := range s.sources {
+		s.sources[side].Path, s.sources[side].Keep = m.Paths[side], nil
+	}
+	s.inputs = s.described()
+	return do(s)
+}
+
+func (s *stage) described() (inputs [2]*intake.Input) {
+	for side, description := range s.Inputs {
+		inputs[side] = description.Input(s.sources[side])
+	}
+	return inputs
+}
+
+func (s *stage) openSide(ctx context.Context, side int) (_ *intake.Input, err error) {
+	if s.inputs[side], err = intake.Open(ctx, s.sources[side]); err != nil {
+		return nil, fmt.Errorf("%w (every executor must be able to reach the inputs)", err)
+	}
+	return s.inputs[side], nil
+}
+
+func (s *stage) samples(side int) bool {
+	return s.rows != nil && s.rows.diff.Sampled() && side == job.Left
+}
+
+type ignoreChunks struct{}
+
+func (ignoreChunks) Consume(*intake.Chunk) error { return nil }
+
+// probe counts a task's records and lines from start, or if that is negative from a guess. Where
+// the job takes a sample, it keeps the left keys' lots.
+func (s *stage) probe(ctx context.Context, start int64) error {
+	t := s.Tasks[s.index]
+	return cluster.Write(s.Folder, cluster.Probe, s.index, func(keep cluster.Receiver) (p probing, err error) {
+		if t.Whole && !s.samples(t.Side) {
+			return p, nil
+		}
+		in, err := s.openSide(ctx, t.Side)
+		switch {
+		case err != nil:
+			return p, err
+		case t.First:
+			start = t.From
+		case !t.Whole && start < 0:
+			if start, err = in.GuessBoundary(t.From); err != nil {
+				return p, err
+			}
+		}
+		in.Restrict(intake.Range{Position: intake.Position{Offset: start}, Stop: t.To})
+		in.Subscribe(ignoreChunks{}, 0)
+		finish := func(context.Context) error { return nil }
+		if s.samples(t.Side) {
+			if err := s.rows.diff.Bind(s.inputs); err != nil {
+				return p, err
+			}
+			finish = s.rows.diff.SendLots(func(r spill.Record) error { return keep(0, r) })
+		}
+		failed := intake.Scan(ctx, 1, in)[0] != nil // the split meets it again, and can place it
+		return probing{start, in.End(), failed}, cmp.Or(ctx.Err(), finish(ctx))
+	})
+}
+
+// chain starts each task where the one before it ended, probing again where the guess was wrong.
+func (s *stage) chain(ctx context.Context) (c chain, err error) {
+	c.Ranges = make([]intake.Range, len(s.Tasks))
+	var at intake.Position
+	for failed := false; !failed && c.Needed < len(s.Tasks); c.Needed++ {
+		t := s.Tasks[c.Needed]
+		if t.First {
+			at = s.Inputs[t.Side].Start
+		}
+		p, err := cluster.Read[probing](s.Folder, cluster.Probe, c.Needed, func(int, spill.Record) error { return nil })
+		if err == nil && !t.Whole && p.Start != at.Offset {
+			err = s.inStage(ctx, s.Env, c.Needed, func(again *stage) error { return again.probe(ctx, at.Offset) })
+		}
+		if err == nil {
+			p, err = cluster.Read[probing](s.Folder, cluster.Probe, c.Needed, func(_ int, r spill.Record) error { return s.rows.diff.TakeLot(r) })
+		}
+		if err != nil {
+			return c, err
+		}
+		c.Ranges[c.Needed], failed = intake.Range{Position: at, Stop: t.To}, p.Failed
+		at = intake.Position{Offset: p.End.Offset, Records: at.Records + p.End.Records, Lines: at.Lines + p.End.Lines}
+	}
+	if s.samples(job.Left) {
+		c.Sample, err = s.rows.diff.Draw(ctx)
+	}
+	return c, err
+}
+
+func (s *stage) readChain() (chain, error) {
+	c, err := cluster.Read[chain](s.Folder, cluster.Chain, 0, nil)
+	if s.rows != nil {
+		s.rows.diff.Share(s.Seed, c.Sample)
+	}
+	return c, err
+}
+
+// split reads a task's records and sends each to the bucket of its key.
+func (s *stage) split(ctx context.Context, keep cluster.Receiver) (o outcome, err error) {
+	links, err := s.readChain()
+	if err != nil {
+		return o, err
+	}
+	frames, side := cluster.NewFrameWriter(s.Stdout, s.index, s.Buckets), s.Tasks[s.index].Side
+	if s.index >= links.Needed {
+		return o, frames.Close()
+	}
+	in, err := s.openSide(ctx, side)
+	if err != nil {
+		return o, err
+	}
+	in.Restrict(links.Ranges[s.index])
+	finishes := make([]func(context.Context) error, len(s.parts))
+	for i, p := range s.parts {
+		if finishes[i], err = p.sender(s.inputs, side, channelsOf(i, frames.Add), channelsOf(i, keep)); err != nil {
+			return o, err
+		}
+	}
+	if err := intake.Scan(ctx, 1, in)[0]; err != nil {
+		const headerAndNext = 2
+		o.Fault = newFault(side, err, in.End().Records+headerAndNext)
+	} else if s.index == links.Needed-1 && links.Needed < len(s.Tasks) {
+		return o, in.Blame(errors.New("the source could not be read at first, and then it could; run again"))
+	}
+	for _, finish := range finishes {
+		if err := cmp.Or(ctx.Err(), finish(ctx)); err != nil {
+			return o, err
+		}
+	}
+	o.Reading, o.Shuffled = in.Reading(), frames.Records
+	return o, frames.Close()
+}
+
+// reduce runs every part on the rows of one bucket.
+func (s *stage) reduce(ctx context.Context, frames io.Reader, keep cluster.Receiver) (o outcome, err error) {
+	if _, err := s.readChain(); err != nil {
+		return o, err
+	}
+	reducers := make([]reducer, len(s.parts))
+	for i, p := range s.parts {
+		if reducers[i], err = p.reducer(s.described(), channelsOf(i, keep)); err != nil {
+			return o, err
+		}
+	}
+	o.Shuffled, err = cluster.ReadFrames(bufio.NewReader(frames), func(channel int, r spill.Record) error {
+		return reducers[channel/partChannels].take(channel%partChannels, r)
+	})
+	for i := 0; i < len(reducers) && err == nil; i++ {
+		var found *fault
+		if found, err = reducers[i].finish(ctx); found != nil {
+			found.Part = i
+		}
+		o.Fault = o.Fault.or(found)
+	}
+	return o, err
+}
