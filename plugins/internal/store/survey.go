@@ -1,0 +1,91 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/tieout/tieout/sdk"
+)
+
+// A Shape is what a sink must know about a column to choose a type that loses nothing.
+type Shape struct {
+	Binary bool // Text: some cell is not IsText
+	// Whole and Scale are the most digits before and after the point in a Decimal column.
+	Whole, Scale int
+	Wide         bool // Float: a double cannot hold some cell
+	NaN          bool // Float: some cell is not a number
+}
+
+// Survey returns the shape of each column of the given types. It reads the table only if it has
+// such a column.
+func Survey(ctx context.Context, table sdk.Table, types ...sdk.Type) ([]Shape, error) {
+	shapes := make([]Shape, len(table.Columns))
+	var surveyed []int
+	for i, column := range table.Columns {
+		if slices.Contains(types, column.Type) {
+			surveyed = append(surveyed, i)
+		}
+	}
+	if len(surveyed) == 0 {
+		return shapes, nil
+	}
+	return shapes, EachRow(ctx, table, func(record sdk.Record) error {
+		for _, i := range surveyed {
+			if cell := record.Field(i); len(cell) > 0 {
+				shapes[i].admit(table.Columns[i].Type, cell)
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Shape) admit(kind sdk.Type, cell []byte) {
+	switch kind {
+	case sdk.Text:
+		s.Binary = s.Binary || !IsText(cell)
+	case sdk.Decimal:
+		whole, fraction := SplitDecimal(cell)
+		s.Whole, s.Scale = max(s.Whole, len(whole)), max(s.Scale, len(fraction))
+	case sdk.Float:
+		x, exact := Double(cell)
+		s.Wide, s.NaN = s.Wide || !exact, s.NaN || math.IsNaN(x)
+	}
+}
+
+// IsText reports whether a cell is UTF-8 with no NUL, which is what databases take for text.
+func IsText(cell []byte) bool {
+	return bytes.IndexByte(cell, 0) < 0 && utf8.Valid(cell)
+}
+
+// SplitDecimal returns the digits before and after the point.
+func SplitDecimal(cell []byte) (whole, fraction []byte) {
+	whole, fraction, _ = bytes.Cut(bytes.TrimPrefix(cell, []byte("-")), []byte("."))
+	return whole, fraction
+}
+
+// Double returns the double nearest to a numeric cell, and whether its shortest spelling is the
+// same number.
+func Double(cell []byte) (x float64, exact bool) {
+	if string(cell) == "-nan" {
+		return math.NaN(), true
+	}
+	x, err := strconv.ParseFloat(string(cell), 64)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		return x, err == nil
+	}
+	var buffer [32]byte
+	return x, SignificantDigits(cell) == SignificantDigits(strconv.AppendFloat(buffer[:0], x, 'e', -1, 64))
+}
+
+// SignificantDigits returns a number's digits from the first to the last that is not zero.
+func SignificantDigits(number []byte) string {
+	if exponent := bytes.IndexAny(number, "eE"); exponent >= 0 {
+		number = number[:exponent]
+	}
+	whole, fraction, _ := bytes.Cut(bytes.Trim(number, "+-0."), []byte("."))
+	return string(whole) + string(fraction)
+}

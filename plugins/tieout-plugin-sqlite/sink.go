@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/tieout/tieout/plugins/internal/stage"
+	"github.com/tieout/tieout/plugins/internal/store"
+	"github.com/tieout/tieout/sdk"
+)
+
+func outputSink() sdk.Sink {
+	return sdk.Sink{
+		Name:    "sqlite",
+		Help:    "tables of a SQLite database",
+		Options: store.Options(sdk.Option{Name: "path", Path: true, Help: "database to create or add to"}, "existing tables"),
+		Deliver: deliver,
+	}
+}
+
+func deliver(ctx context.Context, d *sdk.Delivery) error {
+	settings, err := store.NewSettings(d, "path")
+	if err != nil {
+		return err
+	}
+	write := func(path string) error {
+		if err := writeDatabase(ctx, path, d.Tables, settings); err != nil {
+			return fmt.Errorf("%s: %w", settings.Destination, err)
+		}
+		return nil
+	}
+	if exists(settings.Destination) {
+		return write(settings.Destination)
+	}
+	return stage.File(ctx, settings.Destination, false, write)
+}
+
+func writeDatabase(ctx context.Context, path string, tables []sdk.Table, settings store.Settings) (err error) {
+	conn, err := connect(path, "", sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
+	if err != nil {
+		return err
+	}
+	// Closing rolls back whatever was not committed.
+	defer func() { err = errors.Join(err, conn.Close()) }()
+	// With foreign keys on, dropping a table could delete rows of another.
+	if err := conn.Exec("PRAGMA foreign_keys = off; BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	existing, err := tableNames(conn, true)
+	if err != nil {
+		return err
+	}
+	names := new(store.Namer).Names(settings.TableNames)
+	for _, name := range names {
+		if !settings.Replace && hasName(existing, name) {
+			return store.TableExists(name)
+		}
+	}
+	for i, table := range tables {
+		if err := writeTable(ctx, conn, store.Quote(names[i]), table); err != nil {
+			return store.InTable(names[i], err)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return conn.Exec("COMMIT")
+}
+
+func writeTable(ctx context.Context, conn *sqlite3.Conn, identifier string, table sdk.Table) error {
+	shapes, err := store.Survey(ctx, table, sdk.Float)
+	if err != nil {
+		return err
+	}
+	columns := new(store.Namer).Names(store.ColumnNames(table))
+	definitions := store.Definitions(columns, func(i int) string { return sqlType(table.Columns[i].Type, shapes[i]) })
+	if err := conn.Exec("DROP TABLE IF EXISTS " + identifier + "; CREATE TABLE " + identifier + definitions); err != nil {
+		return err
+	}
+	insert, _, err := conn.Prepare("INSERT INTO " + identifier + " VALUES (?" + strings.Repeat(",?", len(columns)-1) + ")")
+	if err != nil {
+		return err
+	}
+	err = store.EachRow(ctx, table, func(record sdk.Record) error {
+		for i, column := range table.Columns {
+			if err := bind(insert, i+1, column.Type, shapes[i], record.Field(i)); err != nil {
+				return fmt.Errorf("column %q: %w", column.Name, err)
+			}
+		}
+		return insert.Exec()
+	})
+	return errors.Join(err, insert.Close())
+}
+
+// sqlType is TEXT for numbers that a numeric column would round to a double.
+func sqlType(kind sdk.Type, shape store.Shape) string {
+	switch {
+	case kind == sdk.Integer:
+		return "INTEGER"
+	case kind == sdk.Float && !shape.Wide && !shape.NaN:
+		return "REAL"
+	}
+	return "TEXT"
+}
+
+func bind(insert *sqlite3.Stmt, parameter int, kind sdk.Type, shape store.Shape, cell []byte) error {
+	switch {
+	case len(cell) == 0 && kind != sdk.Text:
+		return insert.BindNull(parameter)
+	case kind == sdk.Integer:
+		n, err := strconv.ParseInt(string(cell), 10, 64)
+		return errors.Join(err, insert.BindInt64(parameter, n))
+	case sqlType(kind, shape) == "REAL":
+		x, _ := store.Double(cell)
+		return insert.BindFloat(parameter, x)
+	case !store.IsText(cell):
+		return insert.BindBlob(parameter, cell)
+	}
+	return insert.BindText(parameter, string(cell))
+}
