@@ -29,9 +29,9 @@ func fold(a, b uint64) uint64 {
 	return high ^ low
 }
 
-// add folds one cell into each state: cells[0], cells[stride] and so on. A cell's length counts,
-// so moving a boundary changes the hash. data includes the padding after the last cell.
-func (h *hasher) add(states []uint64, data []byte, cells []sdk.Span, stride int) {
+// addPortable folds one cell into each state: cells[0], cells[stride] and so on. A cell's length
+// counts, so moving a boundary changes the hash. data includes the padding after the last cell.
+func (h *hasher) addPortable(states []uint64, data []byte, cells []sdk.Span, stride int) {
 	word := h.word
 	for i, state := range states {
 		cell := cells[i*stride]

@@ -66,6 +66,7 @@ type indexBuilder struct {
 	identities           []byte
 	pending              []entry
 	partitions           []uint8 // of the pending entries
+	counts               [indexPartitions]uint16
 	staged               []entry
 	_                    [64]byte // keeps neighbouring builders off one cache line
 }
@@ -194,20 +195,21 @@ func (s *indexSide) hashRows(b *indexBuilder, r *rowReader, c *intake.Chunk) {
 func (b *indexBuilder) take(from int, firstRow int64) int {
 	had := len(b.pending)
 	n := min(len(b.keyHashes)-from, segmentEntries-had)
-	if cap(b.pending) < had+n {
+	if min(cap(b.pending), cap(b.partitions)) < had+n {
 		room := n
 		if had > 0 {
 			room = segmentEntries - had
 		}
 		b.pending, b.partitions = slices.Grow(b.pending, room), slices.Grow(b.partitions, room)
 	}
-	b.pending, b.partitions = b.pending[:had+n], append(b.partitions, make([]uint8, n)...)
+	b.pending, b.partitions = b.pending[:had+n], b.partitions[:had+n]
 	entries, partitions, rowHashes := b.pending[had:][:n], b.partitions[had:][:n], b.rowHashes[from:][:n]
 	row := uint64(firstRow) + uint64(from)
 	for i, hash := range b.keyHashes[from:][:n] {
 		// Keys that count up leave a pattern in a single product; one more spreads them.
 		hash = fold(hash, 0x9E3779B97F4A7C15)
 		entries[i], partitions[i] = entry{rowHashes[i], hash<<8&^(1<<tagShift-1) | (row + uint64(i))}, uint8(hash>>56)
+		b.counts[hash>>56]++
 	}
 	return n
 }
@@ -225,12 +227,9 @@ func (s *indexSide) flush(b *indexBuilder) (err error) {
 	if seg.offset, err = s.entries.Reserve(reserved); err != nil {
 		return err
 	}
-	var next [indexPartitions]uint16
-	for _, partition := range b.partitions {
-		next[partition]++
-	}
-	for partition, count := range next {
-		next[partition], seg.bounds[partition+1] = seg.bounds[partition], seg.bounds[partition]+count
+	var next [indexPartitions]uint32
+	for partition, count := range b.counts {
+		next[partition], seg.bounds[partition+1] = uint32(seg.bounds[partition]), seg.bounds[partition]+count
 	}
 	grouped := asEntries(s.entries.Held(seg.offset, size))
 	inPlace := len(grouped) == len(b.pending)
@@ -238,18 +237,23 @@ func (s *indexSide) flush(b *indexBuilder) (err error) {
 		b.staged = slices.Grow(b.staged[:0], len(b.pending))[:len(b.pending)]
 		grouped = b.staged
 	}
-	for i, partition := range b.partitions[:len(b.pending)] {
-		grouped[next[partition]] = b.pending[i]
-		next[partition]++
-	}
+	scatter(grouped, b.pending, b.partitions, &next)
 	if !inPlace {
 		_, err = s.entries.WriteAt(asBytes(grouped), seg.offset)
 	}
-	b.pending, b.partitions = b.pending[:0], b.partitions[:0]
+	b.pending, b.partitions, b.counts = b.pending[:0], b.partitions[:0], [indexPartitions]uint16{}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.segments = append(s.segments, seg)
 	return err
+}
+
+// scatterPortable copies each entry to where the next of its partition belongs.
+func scatterPortable(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32) {
+	for i, partition := range partitions[:len(entries)] {
+		grouped[next[partition]] = entries[i]
+		next[partition]++
+	}
 }
 
 // The tapes hold entries and row starts as they lie in memory: no other process reads them.

@@ -2,9 +2,9 @@ package diff
 
 import (
 	"context"
+	"errors"
 	"math/bits"
 	"slices"
-	"sync/atomic"
 
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/spill"
@@ -47,155 +47,149 @@ func (e *Engine) settle(ctx context.Context) error {
 	return err
 }
 
-// marks is a set of the rows in one window.
-type marks struct {
-	first, rows int64
-	words       []uint64
-}
-
-func newMarks(first, rows int64) *marks { return &marks{first, rows, make([]uint64, (rows+63)/64)} }
-
-// add is safe for concurrent use. It ignores rows outside the window.
-func (m *marks) add(place uint64) {
-	if at := place&rowMask - uint64(m.first); at < uint64(m.rows) {
-		atomic.OrUint64(&m.words[at/64], 1<<(at%64))
-	}
-}
-
-// appendWithin appends the marked rows among the n that start at first, counting from first.
-func (m *marks) appendWithin(rows []int, first int64, n int) []int {
-	from, to := max(first-m.first, 0), min(first-m.first+int64(n), m.rows)
-	for base := from &^ 63; base < to; base += 64 {
-		for word := m.words[base/64]; word != 0; word &= word - 1 {
-			if at := base + int64(bits.TrailingZeros64(word)); from <= at && at < to {
-				rows = append(rows, int(at+m.first-first))
-			}
-		}
-	}
-	return rows
-}
-
-// The states of a slot, in the spare bits of its place. An empty slot is all zero.
+// The states of a left entry, in the spare bits of its place. It starts with none of them.
 const (
-	waiting   = 1 << rowBits // one left row
-	settled   = 2 << rowBits // and one equal right row, whose number has replaced rowHash
-	contested = 3 << rowBits // anything else; its rows are all marked
-	stateMask = 3 << rowBits
+	settled   = 1 << rowBits // it met one equal right row, whose number has replaced rowHash
+	contested = 2 << rowBits // its tag has a difference, and the rows met so far are marked
 )
 
 // A joiner works through one partition of the index. A tag is settled if it has exactly one row on
 // each side and their hashes are equal. Keys that share a tag are merely left unsettled.
+//
+// Left entries are chained by tag, since that takes no branch. Right entries meet only the newest
+// of their tag, so any other is left over and gives the repeat away.
 type joiner struct {
 	*index
 	unsettled [2]*marks
 	partition int
-	slots     []entry
-	scratch   []byte
+
+	lefts         []entry // from 1 on, so that 0 ends a chain
+	newest, older []uint32
+	stored        []byte
+	chosen        []entry
 }
 
 // join handles the tags that equal prefix in all but their last freeBits.
-func (j *joiner) join(prefix uint64, freeBits int) error {
-	left := 0
-	for _, seg := range j.sides[job.Left].segments {
-		left += int(seg.bounds[j.partition+1] - seg.bounds[j.partition])
+func (j *joiner) join(prefix uint64, freeBits uint) error {
+	const bytesPerLeft = 48 // its entry, its links and their slices' spare room
+	affordable := max(j.space.WorkerMemory()/2/bytesPerLeft, 8)
+	j.lefts = append(j.lefts[:0], entry{place: contested})
+	err := j.each(job.Left, prefix, freeBits, func(entries []entry) bool {
+		j.lefts = append(j.lefts, entries...)
+		return len(j.lefts) <= affordable
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(j.lefts) <= affordable:
+		j.chain()
+		err = j.each(job.Right, prefix, freeBits, j.probe)
+		j.markLeftOver()
+		return err
+	case freeBits == 0:
+		return errors.Join(j.markAll(job.Left, prefix), j.markAll(job.Right, prefix))
 	}
-	affordable := bits.Len(uint(j.space.WorkerMemory()/2/entryBytes)) - 1
-	t := table{joiner: j, prefix: prefix, freeBits: uint(freeBits)}
-	size := 1 << max(min(bits.Len(uint(2*left)), affordable, freeBits+1), 3)
-	j.slots = slices.Grow(j.slots[:0], size)[:size]
-	clear(j.slots)
-	t.room = len(j.slots) * 3 / 4
-
-	if err := j.each(job.Left, t.insert); err != nil {
+	if err := j.join(prefix<<1, freeBits-1); err != nil {
 		return err
 	}
-	if t.room < 0 {
-		// Marks made so far stand, since the halves will make them again.
-		if err := j.join(prefix<<1, freeBits-1); err != nil {
-			return err
-		}
-		return j.join(prefix<<1|1, freeBits-1)
-	}
-	if err := j.each(job.Right, t.probe); err != nil {
-		return err
-	}
-	for i := range j.slots {
-		if place := j.slots[i].place; place&stateMask == waiting {
-			j.unsettled[job.Left].add(place)
-		}
-	}
-	return nil
+	return j.join(prefix<<1|1, freeBits-1)
 }
 
-func (j *joiner) each(side int, visit func([]entry)) error {
+// each visits a side's entries under a prefix, some at a time, until visit returns false.
+func (j *joiner) each(side int, prefix uint64, freeBits uint, visit func([]entry) bool) error {
 	for _, seg := range j.sides[side].segments {
 		from, to := int(seg.bounds[j.partition]), int(seg.bounds[j.partition+1])
-		stored, err := j.entries.View(seg.offset+int64(from)*entryBytes, (to-from)*entryBytes, &j.scratch)
+		stored, err := j.entries.View(seg.offset+int64(from)*entryBytes, (to-from)*entryBytes, &j.stored)
 		if err != nil {
 			return err
 		}
-		visit(asEntries(stored))
+		entries := asEntries(stored)
+		if freeBits < tagBits {
+			j.chosen = slices.DeleteFunc(append(j.chosen[:0], entries...), func(e entry) bool { return e.place>>tagShift>>freeBits != prefix })
+			entries = j.chosen
+		}
+		if !visit(entries) {
+			break
+		}
 	}
 	return nil
 }
 
-// A table is an open-addressed view of a joiner's slots.
-type table struct {
-	*joiner
-	prefix   uint64
-	freeBits uint
-	room     int // negative once the table has overflowed
+func (j *joiner) markAll(side int, tag uint64) error {
+	return j.each(side, tag, 0, func(entries []entry) bool {
+		for _, e := range entries {
+			j.unsettled[side].add(e.place)
+		}
+		return true
+	})
 }
 
-// find returns the slot of an entry's tag, or the empty one where it belongs.
-func find(slots []entry, place uint64) *entry {
-	mask := uint64(len(slots) - 1)
-	for at := place >> tagShift; ; at++ {
-		if slot := &slots[at&mask]; slot.place == 0 || (slot.place^place)>>tagShift == 0 {
-			return slot
+func (j *joiner) chain() {
+	// Most chains should have one link, as long as the table still fits a core's cache.
+	const cachedChains = 1 << 16
+	n := len(j.lefts)
+	size := 1 << min(bits.Len(uint(max(2*n, min(6*n, cachedChains-1)))), tagBits)
+	j.newest, j.older = slices.Grow(j.newest[:0], size)[:size], slices.Grow(j.older[:0], n)[:n]
+	lefts, newest, older, mask := j.lefts, j.newest, j.older, uint64(size-1)
+	clear(newest)
+	for i := 1; i < len(lefts); i++ {
+		first := &newest[lefts[i].place>>tagShift&mask]
+		older[i], *first = *first, uint32(i)
+	}
+}
+
+// find returns the newest left entry with the tag of a place, or else entry 0.
+func (j *joiner) find(place uint64) *entry {
+	at := j.newest[place>>tagShift&uint64(len(j.newest)-1)]
+	for at != 0 && (j.lefts[at].place^place)>>tagShift != 0 {
+		at = j.older[at]
+	}
+	return &j.lefts[at]
+}
+
+// settle pairs a left entry with a right one if they are equal and it has met no other.
+func (left *entry) settle(right entry) bool {
+	if (left.place^right.place)>>rowBits|(left.rowHash^right.rowHash) != 0 {
+		return false
+	}
+	*left = entry{right.place, left.place | settled}
+	return true
+}
+
+func (j *joiner) probe(rights []entry) bool {
+	lefts, newest, mask := j.lefts, j.newest, uint64(len(j.newest)-1)
+	for _, right := range rights {
+		if !lefts[newest[right.place>>tagShift&mask]].settle(right) {
+			j.probeChain(right)
+		}
+	}
+	return true
+}
+
+func (j *joiner) probeChain(right entry) {
+	if left := j.find(right.place); !left.settle(right) {
+		j.unsettled[job.Right].add(right.place)
+		j.contest(left)
+	}
+}
+
+func (j *joiner) markLeftOver() {
+	for i, left := range j.lefts {
+		if left.place&(settled|contested) == 0 {
+			j.contest(&j.lefts[i])
+			j.contest(j.find(left.place))
 		}
 	}
 }
 
-func (t *table) insert(entries []entry) {
-	slots, shift, prefix, room := t.slots, tagShift+t.freeBits, t.prefix, t.room
-	for _, e := range entries {
-		if e.place>>shift != prefix || room < 0 {
-			continue
-		}
-		if slot := find(slots, e.place); slot.place == 0 {
-			*slot = entry{e.rowHash, e.place | waiting}
-			room--
-		} else {
-			t.contest(slot, job.Left, e)
-		}
+// contest marks a left entry's row, and the right one that it was settled with.
+func (j *joiner) contest(left *entry) {
+	if left.place&contested != 0 {
+		return
 	}
-	t.room = room
-}
-
-func (t *table) probe(entries []entry) {
-	slots, shift, prefix := t.slots, tagShift+t.freeBits, t.prefix
-	for _, e := range entries {
-		if e.place>>shift != prefix {
-			continue
-		}
-		if slot := find(slots, e.place); slot.rowHash == e.rowHash && slot.place&stateMask == waiting {
-			*slot = entry{e.place, slot.place ^ waiting ^ settled}
-		} else {
-			t.contest(slot, job.Right, e)
-		}
+	if left.place&settled != 0 {
+		j.unsettled[job.Right].add(left.rowHash)
 	}
-}
-
-// contest marks an entry's row, and any rows that its slot still holds.
-func (t *table) contest(slot *entry, side int, e entry) {
-	t.unsettled[side].add(e.place)
-	switch slot.place & stateMask {
-	case settled:
-		t.unsettled[job.Right].add(slot.rowHash)
-		fallthrough
-	case waiting:
-		t.unsettled[job.Left].add(slot.place)
-		slot.place |= contested
-	}
+	j.unsettled[job.Left].add(left.place)
+	left.place |= contested
 }

@@ -1,0 +1,87 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// func hashCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
+TEXT ·hashCells(SB), NOSPLIT, $0-96
+	MOVQ h+0(FP), R8
+	MOVQ states_base+8(FP), DI
+	MOVQ data_base+32(FP), R9
+	MOVQ data_len+40(FP), R10
+	MOVQ cells_base+56(FP), R11
+	MOVQ stride+80(FP), R12
+	MOVQ hasher_word(R8), R13
+	SUBQ $16, R10
+	XORL BX, BX
+
+cell:
+	MOVL  (R11), SI
+	MOVL  4(R11), CX
+	LEAQ  (SI)(CX*1), AX
+	CMPQ  AX, R10
+	JGT   done
+	ADDQ  R9, SI
+	MOVQ  CX, DX
+	IMULQ hasher_length(R8), DX
+	XORQ  (DI)(BX*8), DX // the state
+	CMPQ  CX, $16
+	JLE   last
+
+block:
+	MOVQ (SI), AX
+	XORQ R13, AX
+	XORQ 8(SI), DX
+	MULQ DX
+	XORQ AX, DX
+	ADDQ $16, SI
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGT  block
+
+last:
+	SHLQ $4, CX
+	MOVQ (SI), AX
+	MOVQ 8(SI), SI
+	ANDQ hasher_masks(R8)(CX*1), AX
+	ANDQ hasher_masks+8(R8)(CX*1), SI
+	XORQ R13, AX
+	XORQ SI, DX
+	MULQ DX
+	XORQ AX, DX
+	MOVQ DX, (DI)(BX*8)
+	LEAQ (R11)(R12*8), R11
+	INCQ BX
+	CMPQ BX, states_len+16(FP)
+	JLT  cell
+
+done:
+	MOVQ BX, done+88(FP)
+	RET
+
+// func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32)
+TEXT ·scatter(SB), NOSPLIT, $0-80
+	MOVQ grouped_base+0(FP), DI
+	MOVQ entries_base+24(FP), SI
+	MOVQ entries_len+32(FP), CX
+	MOVQ partitions_base+48(FP), R8
+	MOVQ next+72(FP), R9
+	ADDQ R8, CX
+	JMP  more
+
+entry:
+	MOVBLZX    (R8), AX
+	MOVL       (R9)(AX*4), DX
+	LEAL       1(DX), BX
+	MOVL       BX, (R9)(AX*4)
+	SHLQ       $4, DX
+	MOVOU      (SI), X0
+	MOVOU      X0, (DI)(DX*1)
+	PREFETCHT1 64(DI)(DX*1)
+	ADDQ       $16, SI
+	INCQ       R8
+
+more:
+	CMPQ R8, CX
+	JCS  entry
+	RET

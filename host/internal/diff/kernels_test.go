@@ -1,0 +1,77 @@
+package diff
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/tieout/tieout/sdk"
+)
+
+func FuzzHashKernelAgreesWithItsTwin(f *testing.F) {
+	for seed := range uint64(100) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		random, h := rand.New(rand.NewPCG(seed, 0)), newHasher()
+		const size, padding = 300, 16
+		data := make([]byte, size+padding)
+		for i := range data {
+			data[i] = byte(random.Uint32())
+		}
+		rows, stride := random.IntN(50), 1+random.IntN(3)
+		cells := make([]sdk.Span, rows*stride)
+		for i := range cells {
+			length := random.Uint32N(100)
+			cells[i] = sdk.Span{Off: random.Uint32N(size - length + 1), Len: length}
+		}
+		got, want := h.reset(nil, rows), h.reset(nil, rows)
+		for range 2 {
+			h.add(got, data, cells, stride)
+			h.addPortable(want, data, cells, stride)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %x, want %x", got, want)
+		}
+	})
+}
+
+func TestHashTellsApartRowsThatDifferInOneBitOrBoundary(t *testing.T) {
+	const size = 40
+	h, seen := newHasher(), map[uint64]bool{}
+	for bit := -1; bit < 8*size; bit++ {
+		data := make([]byte, size+16)
+		if bit >= 0 {
+			data[bit/8] = 1 << (bit % 8)
+		}
+		for cut := range uint32(size + 1) {
+			state := h.reset(nil, 1)
+			h.add(state, data, []sdk.Span{{Len: cut}}, 1)
+			h.add(state, data, []sdk.Span{{Off: cut, Len: size - cut}}, 1)
+			if seen[state[0]] {
+				t.Fatalf("bit %d with a boundary at %d repeats a hash", bit, cut)
+			}
+			seen[state[0]] = true
+		}
+	}
+}
+
+func TestScatterAgreesWithItsTwin(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{0, 1, 5000} {
+		entries, partitions := make([]entry, n), make([]uint8, n)
+		var next [indexPartitions]uint32
+		for i := range entries {
+			entries[i], partitions[i] = entry{random.Uint64(), random.Uint64()}, uint8(random.Uint32())
+			for later := int(partitions[i]) + 1; later < indexPartitions; later++ {
+				next[later]++
+			}
+		}
+		got, want, nextToo := make([]entry, n), make([]entry, n), next
+		scatter(got, entries, partitions, &next)
+		scatterPortable(want, entries, partitions, &nextToo)
+		if !slices.Equal(got, want) || next != nextToo {
+			t.Errorf("%d entries are scattered differently", n)
+		}
+	}
+}
