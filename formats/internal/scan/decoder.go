@@ -6,8 +6,12 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// padding is the spare capacity that a Decoder may read past its data.
-const padding = 64
+const (
+	// padding is the spare capacity that a Decoder may read past its data.
+	padding = 64
+	// longestPause is the most records that the scalar machine reads before a window is tried again.
+	longestPause = 32
+)
 
 // A Decoder fills the empty Cells and Rows of b with the records of b.Data that start before
 // stop. The data begins at a record boundary, and runs to the end of the source if final is set.
@@ -38,6 +42,11 @@ type decoder struct {
 	at     int // start of the next record
 	lines  int // line endings before at
 	starts []uint32
+
+	kernels  kernels // none if every record goes to the scalar machine
+	window   *window
+	cutter   *cutter
+	escapeAt int // the next escape character, unless that is before at
 }
 
 func newDecoder(dialect *Dialect, projection Projection) *decoder {
@@ -58,13 +67,34 @@ func newDecoder(dialect *Dialect, projection Projection) *decoder {
 }
 
 // Decoder returns a Decoder for one goroutine.
-func (d *Dialect) Decoder(projection Projection) Decoder { return newDecoder(d, projection).decode }
+func (d *Dialect) Decoder(projection Projection) Decoder {
+	return d.decoderWith(supportedKernels()[0], projection)
+}
+
+func (d *Dialect) decoderWith(k kernels, projection Projection) Decoder {
+	decoder := newDecoder(d, projection)
+	if d.fitsWindows() {
+		decoder.kernels = k
+	}
+	return decoder.decode
+}
 
 func (d *decoder) decode(b *sdk.Batch, stop int, final bool) (starts []uint32, lines int, err error) {
 	d.begin(b, final)
 	stop = min(stop, len(d.data))
-	for d.at < stop && err == nil {
-		err = d.record()
+	// Windows that come to nothing are tried less and less often.
+	for pause := 1; d.at < stop && err == nil; {
+		if d.kernels.index != nil {
+			var advanced bool
+			if advanced, err = d.readWindow(stop); advanced {
+				pause = 1
+				continue
+			}
+		}
+		for i := 0; i < pause && d.at < stop && err == nil; i++ {
+			err = d.record()
+		}
+		pause = min(2*pause, longestPause)
 	}
 	if errors.Is(err, ErrCutShort) {
 		err = nil
@@ -75,5 +105,5 @@ func (d *decoder) decode(b *sdk.Batch, stop int, final bool) (starts []uint32, l
 
 func (d *decoder) begin(b *sdk.Batch, final bool) {
 	d.batch, d.data, d.final = b, b.Data, final
-	d.at, d.lines, d.starts = 0, 0, d.starts[:0]
+	d.at, d.lines, d.starts, d.escapeAt = 0, 0, d.starts[:0], -1
 }
