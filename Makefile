@@ -1,18 +1,66 @@
 GO ?= go
 PREFIX ?= /usr/local
+GOLANGCI_LINT ?= golangci-lint
+MYPY ?= mypy
+FUZZTIME ?= 10s
+VERSION ?= $(shell sh .tools/version)
 export CGO_ENABLED = 0
 
-.PHONY: build portable test test-race test-spark lint clean
+PROGRAMS = ./cmd/tieout $(wildcard ./plugins/tieout-plugin-*)
+STAMP = -X github.com/tieout/tieout/host/internal/cli.release=$(VERSION)
+# Go's ./... passes over testdata.
+PACKAGES = ./... $(wildcard ./testdata/bench)
+# Those with assembly, and those whose tests drive it.
+ASSEMBLY = $(shell $(GO) list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...) ./formats/... ./ops ./cmd/tieout
+
+.PHONY: build portable test test-race test-spark lint fuzz bench install dist clean
 
 build:
-	$(GO) build -o bin/ ./cmd/... ./plugins/...
+	$(GO) build -ldflags '$(STAMP)' -o bin/ $(PROGRAMS)
 
 # The host without its assembly, as other CPUs run it.
 portable:
-	$(GO) build -tags purego -o bin/tieout-portable ./cmd/tieout
+	$(GO) build -ldflags '$(STAMP)' -tags purego -o bin/tieout-portable ./cmd/tieout
 
 test:
-	$(GO) test ./...
+	$(GO) test $(PACKAGES)
+	$(GO) test -tags purego $(ASSEMBLY)
+	@test -n "$$TIEOUT_TEST_POSTGRES" || \
+		echo 'Skipped the tests that need PostgreSQL. To run them: TIEOUT_TEST_POSTGRES=$$(.ci/postgres start) make test'
+	@command -v chromium >/dev/null || \
+		echo 'Skipped the test of the HTML report in a browser. To run it, put chromium on PATH.'
+
+# The race detector needs a C compiler.
+test-race:
+	CGO_ENABLED=1 $(GO) test -race -timeout 30m ./...
+
+# Needs spark-submit on PATH.
+test-spark:
+	$(GO) test -tags spark -count=1 -timeout 30m -run Spark ./cmd/tieout
+
+lint:
+	$(GO) vet -tags spark $(PACKAGES)
+	$(GOLANGCI_LINT) run --build-tags spark $(PACKAGES)
+	$(GOLANGCI_LINT) run --build-tags purego $(PACKAGES)
+	GOOS=darwin GOARCH=arm64 $(GOLANGCI_LINT) run ./...
+	GOOS=windows $(GOLANGCI_LINT) run ./...
+	cd .tools && $(GOLANGCI_LINT) run ./...
+	git ls-files '*.py' | xargs -n 1 $(MYPY) --strict --cache-dir /dev/null
+
+# go test fuzzes one target at a time.
+fuzz:
+	@grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sed 's/:func / /' | while read -r file target; do \
+		echo "$$target in $${file%/*}"; \
+		$(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "$${file%/*}" || exit; \
+	done
+
+# docs/performance.md explains ARGS.
+bench: build
+	$(GO) run ./testdata/bench $(ARGS)
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install bin/tieout bin/tieout-plugin-* '$(DESTDIR)$(PREFIX)/bin'
 
 clean:
 	rm -rf bin dist

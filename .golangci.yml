@@ -1,0 +1,18 @@
+version: "2"
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck and unused
+  enable:
+    - nolintlint
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
