@@ -18,9 +18,10 @@ type Bridge struct {
 	Difference, Increases, Decreases, Cancelled string
 	// BlankBefore and BlankAfter count the rows whose amount is blank or null.
 	BlankBefore, BlankAfter int64
-	// Top has the contributions of the greatest magnitude, greatest first.
-	Top []Contribution
-	_   struct{}
+	// Top has up to TopLimit contributions of the greatest magnitude, greatest first.
+	Top      []Contribution
+	TopLimit int
+	_        struct{}
 }
 
 // A Term is one amount of a Bridge and the number of rows behind it.

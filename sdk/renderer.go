@@ -86,6 +86,8 @@ type Summary struct {
 	Table Table
 	// AllKeys is that table with its numbers in full, unranked, and with the keys that a limit cut.
 	AllKeys Table
+	// Formatted reports that the user chose how Table spells numbers, by a format or a locale.
+	Formatted bool
 	// Differs reports whether any key is one-sided or has a result that changed.
 	Differs bool
 	_       struct{}

@@ -106,7 +106,7 @@ func (s shape) bridge(i int) *sdk.Bridge {
 		Name: s.text, Column: s.text, By: []string{"n", s.text}, Group: []string{"group-" + gain, s.text},
 		Before: sdk.Term{Amount: "100", Rows: 1}, Added: sdk.Term{Amount: gain, Rows: 1}, After: sdk.Term{Amount: fmt.Sprint(100 + i), Rows: 2},
 		Removed: zero, Changed: zero, Moved: zero, Duplicates: zero, Difference: gain, Increases: gain, Decreases: "0", Cancelled: "0",
-		Top: []sdk.Contribution{{Key: []string{s.text}, Term: "added", Amount: gain, After: gain, RightRow: 2}},
+		Top: []sdk.Contribution{{Key: []string{s.text}, Term: "added", Amount: gain, After: gain, RightRow: 2}}, TopLimit: 5,
 	}
 }
 

@@ -78,6 +78,8 @@ const (
 	rightMark mark = "now"
 	totalMark mark = "total"
 	asideMark mark = "aside"
+	// countMark is on a count of rows that belongs to the amount before it.
+	countMark mark = "count"
 )
 
 type finding struct {
@@ -102,7 +104,7 @@ type limits struct {
 	sideBySide bool
 	// everyKey streams summaries whole.
 	everyKey bool
-	// standalone adds what a command otherwise says on stderr.
+	// standalone adds what a command otherwise says on stderr, and what its author knows already.
 	standalone bool
 }
 

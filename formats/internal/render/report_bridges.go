@@ -105,8 +105,11 @@ func (b *builder) addCancelling(s *series, overall *sdk.Bridge) {
 	if overall.Moved.Rows > 0 && len(s.by) > 0 {
 		moves = ", counting moves between groups"
 	}
-	b.note("Changes of ", b.amount(overall.Cancelled), " cancel: increases are ", b.change(overall.Increases),
-		" and decreases ", b.change(overall.Decreases), moves+".")
+	extent := "partly"
+	if isZero(overall.Difference) {
+		extent = "exactly"
+	}
+	b.note("Changes "+extent+" cancel: ", b.change(overall.Increases), " against ", b.change(overall.Decreases), moves+".")
 }
 
 func (b *builder) addGroups(s *series) {
@@ -120,6 +123,10 @@ func (b *builder) addGroups(s *series) {
 	var hiding []phrase
 	for i, group := range groups {
 		rows[i] = cells(group.label)
+		groups[i].difference = s.aligned(group.difference)
+		for position, t := range group.terms {
+			groups[i].terms[position].Amount = s.aligned(t.Amount)
+		}
 		if isZero(group.difference) && !isZero(group.cancelled) {
 			hiding = append(hiding, group.label)
 		}
@@ -134,9 +141,9 @@ func (b *builder) addGroups(s *series) {
 		g.headings = append(g.headings, headings(capital(t.name), "")...)
 		for i, group := range groups {
 			if t := group.terms[position]; isTotal(t) || used(group) {
-				rows[i] = append(rows[i], cell{text: b.termAmount(t)}, cell{say("(", t.Rows, ")"), asideMark})
+				rows[i] = append(rows[i], cell{text: b.termAmount(t)}, cell{say("(", t.Rows, ")"), countMark})
 			} else {
-				rows[i] = append(rows[i], cell{}, cell{})
+				rows[i] = append(rows[i], cell{}, cell{mark: countMark})
 			}
 		}
 	}
@@ -178,6 +185,14 @@ func (b *builder) addTop(s *series) {
 		g.headings = slices.Insert(g.headings, 1, heading{name: b.list(s.by)})
 		g.labels++
 	}
-	b.grid(g, s.top.items)
-	omitBeyond(b, len(s.top.items), s.topLength, "top rows")
+	var rows [][]cell
+	for _, c := range s.top.items {
+		row := cells(c.key, c.term, b.amount(s.aligned(c.before)), b.amount(s.aligned(c.after)), b.change(s.aligned(c.amount)))
+		if len(s.by) > 0 {
+			row = slices.Insert(row, 1, cell{text: c.group})
+		}
+		rows = append(rows, row)
+	}
+	b.grid(g, rows)
+	omitBeyond(b, len(rows), s.topRows, "top rows")
 }

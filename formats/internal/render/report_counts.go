@@ -2,11 +2,8 @@ package render
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tieout/tieout/sdk"
 )
@@ -38,6 +35,9 @@ func (b *builder) addCounts(d *sdk.RowDiff) {
 		b.note("A sample of ", d.Sample.Actual, " of the ", count(c.LeftUniqueKeys, "left key"), fmt.Sprintf(" was compared (seed %d).", d.Sample.Seed))
 		b.note("The rows only in right and the duplicates are unsampled: they cover the whole files.")
 	}
+	if len(d.Key) > 0 && len(d.Columns) == 0 {
+		b.note("Only the key was compared, so equal means no more than present on both sides.")
+	}
 	if rules := b.rules(); len(rules) > 0 {
 		b.note("Rules: ", listOf(first(rules, b.lines), len(rules)), ".")
 	}
@@ -67,58 +67,6 @@ func (b *builder) concludeRows(d *sdk.RowDiff) {
 		return
 	}
 	b.conclude(join(found, ", "), ".")
-}
-
-// rules lists the settings that loosened the comparison, since "equal" means less under them.
-func (b *builder) rules() []phrase {
-	var settings struct {
-		Comparison map[string]any `json:"comparison"`
-	}
-	decoder := json.NewDecoder(strings.NewReader(string(b.run.Settings)))
-	decoder.UseNumber()
-	if decoder.Decode(&settings) != nil {
-		return nil
-	}
-	columns, _ := settings.Comparison["columns"].(map[string]any)
-	delete(settings.Comparison, "columns")
-	delete(settings.Comparison, "verify")
-	rules := b.settingsOn("", settings.Comparison)
-	for _, name := range slices.Sorted(maps.Keys(columns)) {
-		own, _ := columns[name].(map[string]any)
-		shown := join(b.settingsOn("", own), ", ")
-		if shown == nil {
-			shown = say("exact text")
-		}
-		rules = append(rules, say(b.value(name), " (", shown, ")"))
-	}
-	return rules
-}
-
-func (b *builder) settingsOn(prefix string, settings map[string]any) (on []phrase) {
-	for _, key := range first(slices.Sorted(maps.Keys(settings)), 32) {
-		name := prefix + strings.ReplaceAll(key, "_", " ")
-		switch value := settings[key].(type) {
-		case map[string]any:
-			on = append(on, b.settingsOn(name+" ", value)...)
-		case bool:
-			if value {
-				on = append(on, b.sentence(name))
-			}
-		case string, json.Number:
-			if value != "" {
-				on = append(on, say(b.sentence(name), " ", b.value(fmt.Sprint(value))))
-			}
-		}
-	}
-	return on
-}
-
-func (b *builder) diagnosis(cause sdk.Cause, counted phrase) phrase {
-	kind := escape(strings.ReplaceAll(cause.Kind, "_", " "), b.cell, false, isHidden)
-	if cause.Option == "" {
-		return say(counted, " differing only in "+kind)
-	}
-	return say(counted, " differing only in "+kind+", accepted by ", b.sentence(cause.Option))
 }
 
 func (b *builder) columnName(column sdk.ColumnDiff) phrase {
@@ -162,6 +110,9 @@ func (b *builder) addColumns(d *sdk.RowDiff) {
 	}
 	if len(d.OnlyRightColumns) > 0 {
 		b.note("Only in right, so not compared: ", b.list(d.OnlyRightColumns), ".")
+	}
+	if len(d.OnlyLeftColumns) > 0 && len(d.OnlyRightColumns) > 0 {
+		b.note("If some were renamed, pair them with ", b.option("--rename"), ".")
 	}
 	b.find("columns", say("both sides have the same columns"), oneSided > 0, say(count(oneSided, "column"), " on one side only"))
 	for _, i := range first(order, b.listed) {

@@ -24,6 +24,7 @@ func (b *builder) addSummaries(ctx context.Context) error {
 type survey struct {
 	groups, changed, added, removed int64
 	ranked                          bool
+	places                          []int // the decimal places that each result deserves
 	// movers has the positions of the rows to show when there is no room for all.
 	movers ranking[int64]
 }
@@ -33,12 +34,15 @@ func (b *builder) surveyOf(ctx context.Context, s sdk.Summary, room int) (*surve
 	if i := slices.IndexFunc(b.run.Tables, func(t sdk.Table) bool { return t.Name == s.Table.Name }); i >= 0 {
 		s.Table = b.run.Tables[i]
 	}
-	v := &survey{}
+	v := &survey{places: make([]int, len(s.Results))}
 	for row, err := range summaryRows(ctx, &s) {
 		if err != nil {
 			return nil, err
 		}
 		v.ranked = v.ranked || row.control[rankColumn] != ""
+		for i := range v.places {
+			v.places[i] = max(v.places[i], placesOf(row.result(i)[beforeColumn]), placesOf(row.result(i)[afterColumn]))
+		}
 		score := v.count(row)
 		if v.ranked {
 			score = 0 // the user's ranking stands
@@ -81,7 +85,7 @@ func (b *builder) addSummary(ctx context.Context, s *sdk.Summary) error {
 	if by := summaryKey(s); len(by) > 0 {
 		subject = say(subject, " by ", b.list(by))
 	}
-	if b.run.Command == "run" {
+	if len(b.run.Summaries) > 1 {
 		subject = say(subject, " (", b.value(s.Name), ")")
 	}
 	b.section("Summary of ", subject)
@@ -100,7 +104,10 @@ func (b *builder) addSummary(ctx context.Context, s *sdk.Summary) error {
 		b.note("Neither side has any rows.")
 		return nil
 	}
-	layout := summaryLayout{b.limits, results, v.ranked, v.added+v.removed > 0}
+	layout := summaryLayout{b.limits, results, v.places, v.ranked, v.added+v.removed > 0}
+	if s.Formatted || b.everyKey {
+		layout.places = nil
+	}
 	if b.everyKey || int64(len(v.movers.items)) == v.groups {
 		b.add(block{grid: layout.whole(ctx, s)})
 	} else if err := b.addMovers(ctx, s, v, layout); err != nil {
@@ -158,6 +165,7 @@ func (b *builder) addMovers(ctx context.Context, s *sdk.Summary, v *survey, layo
 type summaryLayout struct {
 	limits
 	results          []string
+	places           []int // nil to show figures as they come
 	ranked, oneSided bool
 }
 
@@ -217,6 +225,9 @@ func (l summaryLayout) lines(row summaryRow) (lines [][]cell) {
 		if len(l.results) > 1 || len(labels) == 0 {
 			line = append(line, cell{text: l.value(name)})
 		}
+		if l.places != nil {
+			result = readable(result, l.places[i])
+		}
 		line = append(line, l.number(result[beforeColumn], ""), l.number(result[afterColumn], ""),
 			l.number(result[differenceColumn], result[differenceStateColumn]), l.number(result[percentageColumn], result[percentageStateColumn]))
 		if l.oneSided {
@@ -225,6 +236,23 @@ func (l summaryLayout) lines(row summaryRow) (lines [][]cell) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// readable rounds a result's figures, and signs its changes.
+func readable(result []string, places int) []string {
+	result = slices.Clone(result)
+	for column, figure := range result {
+		switch {
+		case !isPlain(figure):
+		case column == percentageColumn:
+			result[column] = plus(figure) + rounded(figure, amountPlaces) + "%"
+		case column == differenceColumn:
+			result[column] = plus(figure) + rounded(figure, places)
+		default:
+			result[column] = rounded(figure, places)
+		}
+	}
+	return result
 }
 
 // number shows a figure in the user's own format, or else why there is none.

@@ -48,12 +48,16 @@ func (b *builder) addChecks() {
 		checks = checks[:b.listed]
 	}
 	all := b.section("Checks")
+	g := grid{headings: headings("Result", "Check", "Found", "Allowed"), labels: 5}
+	if b.standalone {
+		g.headings = append(g.headings, headings("Measure")...)
+	}
 	var rows [][]cell
 	for _, check := range checks {
-		rows = append(rows, append([]cell{outcome(check)},
-			cells(b.sentence(check.Name), b.sentence(check.Measure), b.sentence(check.Value), b.sentence(check.Limit))...))
+		row := append([]cell{outcome(check)}, cells(b.sentence(check.Name), b.sentence(check.Value), b.sentence(check.Limit), b.sentence(check.Measure))...)
+		rows = append(rows, row[:len(g.headings)])
 	}
-	b.grid(grid{headings: headings("Result", "Check", "Measure", "Found", "Allowed"), labels: 3}, rows)
+	b.grid(g, rows)
 	omitBeyond(b, len(checks), len(b.run.Checks), "checks, failures first")
 	for _, check := range checks {
 		start := len(all.blocks)

@@ -21,9 +21,15 @@ type series struct {
 	blankBefore, blankAfter          int64
 
 	movers ranking[groupBridge]
-	// top merges the groups' lists, which is exact up to the length of the longest.
-	top       ranking[[]cell]
-	topLength int
+	// top merges the groups' lists, which is exact up to their limit.
+	top     ranking[contribution]
+	topRows int // how many it would hold with room for all
+}
+
+// A contribution is what a report keeps of one top row.
+type contribution struct {
+	key, group                  phrase
+	term, before, after, amount string
 }
 
 // A groupBridge is what a report keeps of one group.
@@ -75,21 +81,24 @@ func (s *series) add(b *sdk.Bridge, l limits) {
 	})
 	s.groups++
 
-	s.topLength = max(s.topLength, len(b.Top))
+	s.topRows = min(s.topRows+len(b.Top), b.TopLimit)
 	for _, row := range b.Top {
-		if !s.top.offer(magnitude(row.Amount), min(s.topLength, l.listed), func() []cell { return l.contribution(b, row) }) {
+		kept := s.top.offer(magnitude(row.Amount), min(b.TopLimit, l.listed), func() contribution {
+			texts := cloned([]string{row.Term, row.Before, row.After, row.Amount})
+			return contribution{l.list(row.Key), l.list(b.Group), texts[0], texts[1], texts[2], texts[3]}
+		})
+		if !kept {
 			break
 		}
 	}
 }
 
-func (l limits) contribution(b *sdk.Bridge, row sdk.Contribution) []cell {
-	key := l.list(row.Key)
-	line := cells(key, strings.Clone(row.Term), l.amount(row.Before), l.amount(row.After), l.change(row.Amount))
-	if len(b.By) > 0 {
-		line = slices.Insert(line, 1, cell{text: l.list(b.Group)})
+// aligned gives an amount as many decimal places as any group has, so that columns line up.
+func (s *series) aligned(amount string) string {
+	if amount == "" {
+		return ""
 	}
-	return line
+	return exact(amount).FloatString(s.difference.scale)
 }
 
 // overall is the bridge of all the groups together.

@@ -22,8 +22,11 @@ func terminalLimits() limits {
 // Table writes a report for a terminal. For compare, whose result is its summary, nothing is cut.
 func Table(ctx context.Context, to io.Writer, out *sdk.Output) error {
 	l := terminalLimits()
-	if out.Command == "compare" {
+	switch out.Command {
+	case "compare":
 		l.everyKey, l.cell, l.sentenceLength = true, math.MaxInt32, math.MaxInt32
+	case "run":
+		l.lines = 12 // a profile has many parts, and its verdict should stay in sight
 	}
 	r, err := newReport(ctx, out, l)
 	if err != nil {
@@ -90,7 +93,9 @@ func (w textWriter) grid(g *grid) error {
 	}
 	header := make([]cell, len(g.headings))
 	for i, h := range g.headings {
-		header[i].text = h.name
+		if header[i].text = h.name; i > 0 && h.name.String() == "" {
+			header[i].mark = countMark
+		}
 		measure(i, h.name.String())
 	}
 	numeric, err := g.layout(measure)
@@ -116,7 +121,9 @@ func (w textWriter) row(row []cell, widths []int, numeric []bool) {
 		if numeric[i] {
 			fill = runewidth.FillLeft
 		}
-		line.WriteString("  ")
+		if line.WriteByte(' '); c.mark != countMark {
+			line.WriteByte(' ')
+		}
 		line.WriteString(fill(c.text.String(), widths[i]))
 	}
 	w.line(line.String())

@@ -26,8 +26,8 @@ const (
 	statusRefused = 77
 )
 
-// errUntied ends a command with status 3 and no message.
-var errUntied = errors.New("the data did not tie out")
+// errUntied ends a command with status 3.
+var errUntied = errors.New("did not tie out")
 
 // A usageError is a malformed command line.
 type usageError struct{ error }
@@ -88,13 +88,13 @@ func (a *app) obey(ctx context.Context, line *commandLine) (err error) {
 
 // conclude reports an error and returns the exit status.
 func (a *app) conclude(line *commandLine, err error) int {
-	switch {
-	case err == nil:
+	if err == nil {
 		return statusDone
-	case errors.Is(err, errUntied):
-		return statusUntied
 	}
 	a.say("", err.Error())
+	if errors.Is(err, errUntied) {
+		return statusUntied
+	}
 	if errors.Is(err, sdk.ErrRefused) {
 		return statusRefused
 	}
@@ -110,8 +110,13 @@ func (a *app) execute(ctx context.Context, j *job.Job) error {
 	for _, warning := range append(a.registry.Warnings(), result.Warnings...) {
 		a.warn(warning)
 	}
-	if err == nil && result.Untied {
-		return errUntied
+	switch {
+	case err != nil || !result.Untied:
+		return err
+	case len(result.Failed) == 0:
+		return fmt.Errorf("%w: the sides differ", errUntied)
+	case len(result.Failed) == 1:
+		return fmt.Errorf("%w: check %q failed", errUntied, result.Failed[0])
 	}
-	return err
+	return fmt.Errorf("%w: check %q and %d more failed", errUntied, result.Failed[0], len(result.Failed)-1)
 }

@@ -10,7 +10,7 @@ import (
 
 // configFlags run a csv-stream-diff config.
 type configFlags struct {
-	Config    *string `group:"csv-stream-diff:" short:"c" placeholder:"FILE" help:"Run this YAML config. The flags for samples, outputs and resources override it."`
+	Config    *string `group:"csv-stream-diff:" short:"c" placeholder:"FILE" help:"Run this YAML config. The flags for encodings, samples, outputs and resources override it."`
 	LeftFile  string  `group:"csv-stream-diff:" placeholder:"PATH" help:"Override files.left."`
 	RightFile string  `group:"csv-stream-diff:" placeholder:"PATH" help:"Override files.right."`
 	ChunkSize int64   `group:"csv-stream-diff:" placeholder:"N" help:"Override performance.chunk_size, which has no effect."`
@@ -50,10 +50,13 @@ func (g *diffGrammar) overrides() (overrides []config.Override, err error) {
 		"sample-size": "sampling.size", "size": "sampling.size", "sample-seed": "sampling.seed",
 		"chunk-size": "performance.chunk_size", "workers": "performance.workers", "temp-dir": "performance.temp_directory",
 		"output-dir": "output.directory", "output-prefix": "output.prefix", "differences-layout": "output.differences_layout",
+		"encoding": "csv.left.encoding csv.right.encoding", "left-encoding": "csv.left.encoding", "right-encoding": "csv.right.encoding",
 	}
 	for _, given := range g.given {
-		if key := keys[given.flag]; key != "" && given.value != "" { // csv-stream-diff ignores an empty one
-			overrides = append(overrides, config.Override{Key: key, Value: given.value})
+		if given.value != "" { // csv-stream-diff ignores an empty one
+			for key := range strings.FieldsSeq(keys[given.flag]) {
+				overrides = append(overrides, config.Override{Key: key, Value: given.value})
+			}
 		}
 		if belongsInConfig(given.flag) {
 			return nil, usagef("--%s cannot be combined with --config, which states its own columns, rules and dialect", given.flag)
@@ -65,5 +68,5 @@ func (g *diffGrammar) overrides() (overrides []config.Override, err error) {
 func belongsInConfig(flag string) bool {
 	bare := strings.TrimPrefix(strings.TrimPrefix(flag, "left-"), "right-")
 	return isRuleFlag(flag) || slices.Contains(strings.Fields(`key columns ignore-columns rename rule
-		delimiter encoding skip-rows no-full-rows normalized-values`), bare)
+		delimiter skip-rows no-full-rows normalized-values`), bare)
 }

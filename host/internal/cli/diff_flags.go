@@ -27,11 +27,10 @@ type rowFlags struct {
 	dialectFlags
 	sourceFlags
 
-	JSON         bool    `group:"Outputs:" name:"json" help:"Print the summary as JSON."`
-	ExitCode     bool    `group:"Outputs:" help:"End with status 3 if the sides differ."`
-	OutputDir    string  `group:"Outputs:" placeholder:"DIR" help:"Write the result tables as CSV, and summary.json, to this folder."`
-	OutputPrefix *string `group:"Outputs:" placeholder:"TEXT" help:"Start those files' names with this (default: comparison_)."`
-	NoProgress   bool    `group:"Outputs:" help:"Draw no progress bars on a terminal."`
+	JSON       bool `group:"Outputs:" name:"json" help:"Print the summary as JSON."`
+	ExitCode   bool `group:"Outputs:" help:"End with status 3 if the sides differ."`
+	NoProgress bool `group:"Outputs:" help:"Draw no progress bars on a terminal."`
+	folderFlags
 	outputFlags
 
 	resourceFlags
@@ -66,7 +65,7 @@ func (f *rowFlags) job(command, left, right string) (*job.Job, error) {
 		Rows:    &job.Rows{},
 		Outputs: []job.Output{{Format: "table"}},
 	}
-	if err := cmp.Or(f.columnFlags.apply(j), f.applyRules(j.Rows), f.dialectFlags.apply(j), f.addFolder(j)); err != nil {
+	if err := cmp.Or(f.columnFlags.apply(j), f.applyRules(j.Rows), f.dialectFlags.apply(j), f.folderFlags.apply(j)); err != nil {
 		return nil, usageError{err}
 	}
 	return j, f.applyToAnyJob(j)
@@ -84,18 +83,21 @@ func (f *rowFlags) applyToAnyJob(j *job.Job) error {
 	return applyFlags(j, &f.sourceFlags, &f.outputFlags, &f.resourceFlags, &f.memoryFlags)
 }
 
-func (f *rowFlags) addFolder(j *job.Job) error {
-	folder := job.Output{Directory: f.OutputDir, Prefix: job.DefaultPrefix}
-	if f.OutputPrefix != nil {
-		folder.Prefix = *f.OutputPrefix
-	}
+// folderFlags ask for the result files.
+type folderFlags struct {
+	OutputDir    *string `group:"Outputs:" placeholder:"DIR" help:"Write the result tables as CSV, and summary.json, to this folder."`
+	OutputPrefix *string `group:"Outputs:" placeholder:"TEXT" help:"Start those files' names with this (default: comparison_)."`
+}
+
+func (f *folderFlags) apply(j *job.Job) error {
 	switch {
-	case f.OutputDir != "":
-		j.Outputs = append(j.Outputs, folder)
-	case f.firstGiven("output-dir") != "":
-		return errors.New("--output-dir needs a folder")
-	case f.OutputPrefix != nil:
+	case f.OutputDir == nil && f.OutputPrefix != nil:
 		return errors.New("--output-prefix needs --output-dir")
+	case f.OutputDir == nil:
+	case *f.OutputDir == "":
+		return errors.New("--output-dir needs a folder")
+	default:
+		j.Outputs = append(j.Outputs, job.Output{Directory: *f.OutputDir, Prefix: *cmp.Or(f.OutputPrefix, new(job.DefaultPrefix))})
 	}
 	return nil
 }

@@ -32,10 +32,12 @@ type runGrammar struct {
 
 	Left  string `group:"Sources:" placeholder:"PATH" help:"Read this instead of the profile's left source."`
 	Right string `group:"Sources:" placeholder:"PATH" help:"Read this instead of the profile's right source."`
+	dialectFlags
 	sourceFlags
 
 	JSON       bool `group:"Outputs:" name:"json" help:"Print the result as JSON."`
 	NoProgress bool `group:"Outputs:" help:"Draw no progress bars on a terminal."`
+	folderFlags
 	outputFlags
 
 	resourceFlags
@@ -49,7 +51,7 @@ func (g *runGrammar) run(ctx context.Context, a *app) error {
 		}
 	}
 	overrides := &job.Job{Sources: [2]job.Source{{Location: g.Left}, {Location: g.Right}}}
-	if err := applyFlags(overrides, &g.sourceFlags); err != nil {
+	if err := applyFlags(overrides, &g.dialectFlags, &g.sourceFlags); err != nil {
 		return err
 	}
 	j, err := profile.Load(ctx, profile.Request{Path: g.Profile, Sources: overrides.Sources}, a.registry)
@@ -57,7 +59,7 @@ func (g *runGrammar) run(ctx context.Context, a *app) error {
 		return err
 	}
 	j.Outputs = reportFirst(j.Outputs)
-	if err := applyFlags(j, &g.outputFlags, &g.resourceFlags, &g.memoryFlags); err != nil {
+	if err := applyFlags(j, &g.folderFlags, &g.outputFlags, &g.resourceFlags, &g.memoryFlags); err != nil {
 		return err
 	}
 	a.showProgress(!g.NoProgress)

@@ -42,7 +42,10 @@ func (r *report) tables(columns []string) (summary sdk.Summary, full sdk.Table) 
 	formatted := r.table(columns, func(text []byte, x float80.Float) []byte { return p.format.Append(text, x, &p.locale) })
 	inFull := func(text []byte, x float80.Float) []byte { return x.AppendShortest(text) }
 	all := (&report{Plan: p, groups: r.groups, labels: r.labels, rows: r.groups.Len(), unranked: true}).table(columns, inFull)
-	return sdk.Summary{Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load()}, r.table(columns, inFull)
+	return sdk.Summary{
+		Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load(),
+		Formatted: p.NumberFormat != "" || p.Locale.Point == ',' || p.Locale.Thousands != "",
+	}, r.table(columns, inFull)
 }
 
 // survey checks a run of groups and shortlists them.

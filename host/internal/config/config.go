@@ -70,13 +70,7 @@ func parse(text []byte, overrides []Override) (c Config, err error) {
 		return c, err
 	}
 	for _, o := range overrides {
-		section, key, _ := strings.Cut(o.Key, ".")
-		if user.at(section).kind == null {
-			user.set(section, newMapping())
-		}
-		if user.at(section).kind == mapping {
-			user.at(section).set(key, &value{kind: quoted, text: o.Value})
-		}
+		user.override(o.Key, o.Value)
 	}
 	later := laterKey(user)
 	r := &reader{root: defaults(later != ""), warnings: slices.Compact(e.repeated)}
@@ -95,6 +89,21 @@ func parse(text []byte, overrides []Override) (c Config, err error) {
 		c.Note = laterNote(later, user, &c)
 	}
 	return c, r.err
+}
+
+// override sets a dotted key, unless something on the way to it is not a section.
+func (v *value) override(path, text string) {
+	section, rest, nested := strings.Cut(path, ".")
+	switch {
+	case v.kind != mapping:
+	case !nested:
+		v.set(path, &value{kind: quoted, text: text})
+	default:
+		if v.at(section).kind == null {
+			v.set(section, newMapping())
+		}
+		v.at(section).override(rest, text)
+	}
 }
 
 // checkSections is strict where csv-stream-diff is, and elsewhere warns of what that ignores.
@@ -137,7 +146,7 @@ func (r *reader) source(side string) job.Source {
 func (r *reader) rows(later bool) *job.Rows {
 	r.listComparedColumns()
 	rows := &job.Rows{
-		Key: r.pairs("keys"), Columns: r.pairs("compare"), ExactNames: true, Rules: r.rules(),
+		Key: r.pairs("keys"), Columns: r.pairs("compare"), ExactNames: true, DropIn: true, Rules: r.rules(),
 		SampleSize: r.integer("sampling.size", 0), SampleSeed: r.integer("sampling.seed", math.MinInt64),
 		Layout: job.Layout{
 			RowPerKey:  later,

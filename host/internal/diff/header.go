@@ -3,7 +3,9 @@ package diff
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/suggest"
@@ -67,6 +69,12 @@ func (h *header) missing(name string) error {
 	}
 	if closest := suggest.Closest(name, h.names); closest != "" {
 		hint = fmt.Sprintf("did you mean %q?", closest)
+	}
+	switch {
+	case slices.ContainsFunc(h.names, func(name string) bool { return !utf8.ValidString(name) }):
+		hint += " (the header is not UTF-8: try --encoding)"
+	case len(h.names) == 1 && h.in.Format.Text && len(h.loose) > 0: // a config states its dialect
+		hint += " (for another separator try --delimiter, and for a header further down --skip-rows)"
 	}
 	return h.blame(fmt.Errorf("no column is named %q; %s", name, hint))
 }

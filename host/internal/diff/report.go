@@ -77,16 +77,8 @@ func (e *Engine) counts(rows [2]int64) (sdk.Counts, error) {
 	return c, nil
 }
 
-// warnings words those about duplicates as csv-stream-diff does, since programs look for them.
-func (e *Engine) warnings() (warnings []string) {
-	for side, name := range []string{"Left", "Right"} {
-		if count := e.tally.Found[DuplicateLeft+Kind(side)]; count > 0 {
-			if warnings == nil {
-				warnings = []string{"Duplicate keys detected. The comparison used the first occurrence for each key."}
-			}
-			warnings = append(warnings, fmt.Sprintf("%s file contains %d duplicate rows and comparison uses the first occurrence.", name, count))
-		}
-	}
+func (e *Engine) warnings() []string {
+	warnings := duplicateWarnings([2]int64{e.tally.Found[DuplicateLeft], e.tally.Found[DuplicateRight]}, e.spec.DropIn)
 	for side, row := range e.tally.FirstInvalid {
 		if row != math.MaxInt64 {
 			warnings = append(warnings, fmt.Sprintf("%s: row %d is not valid UTF-8; if the file has another encoding, name it with --encoding",

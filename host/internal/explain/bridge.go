@@ -102,7 +102,7 @@ func (e *Engine) bridge(m *measure, group sdk.Key, a *account) *sdk.Bridge {
 		Before: term(before), Added: term(added), Removed: term(removed), Changed: term(changed),
 		Moved: term(moved), Duplicates: term(duplicates), After: term(after),
 		Difference: spell(difference), Increases: spell(a.increases), Decreases: spell(decreases), Cancelled: spell(cancelled),
-		BlankBefore: a.blanks[job.Left], BlankAfter: a.blanks[job.Right],
+		BlankBefore: a.blanks[job.Left], BlankAfter: a.blanks[job.Right], TopLimit: m.top,
 	}
 	for field := range group.Fields() {
 		b.Group = append(b.Group, string(field))

@@ -21,7 +21,7 @@ func (e *Engine) bridgeTable(spec int, rows int64) sdk.Table {
 	for _, term := range order {
 		addColumns(&t, sdk.Integer, term.String()+"_rows")
 	}
-	addColumns(&t, sdk.Integer, "blank_before", "blank_after")
+	addColumns(&t, sdk.Integer, "before_blanks", "after_blanks")
 	return e.withRows(t, spec, func(batch *sdk.Batch, b *sdk.Bridge) {
 		terms := []sdk.Term{b.Before, b.Added, b.Removed, b.Changed, b.Moved, b.Duplicates, b.After}
 		cells := append([]string{b.Column}, b.Group...)

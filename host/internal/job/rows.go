@@ -13,6 +13,8 @@ type Rows struct {
 	Ignore  []string
 	// ExactNames turns off matching names regardless of letter case and padding.
 	ExactNames bool
+	// DropIn words the warnings about duplicate keys as csv-stream-diff does.
+	DropIn bool
 	// MatchOnly matches rows for the sake of bridges and reports no row diff.
 	MatchOnly bool
 

@@ -7,7 +7,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/tieout/tieout/sdk"
@@ -65,12 +67,32 @@ func (r *Registry) Pin(digests map[string]string) error {
 			return fmt.Errorf("the pinned plugin %s%s is not %s", prefix, name, places)
 		}
 		e := r.installed()[at]
-		if e.process != nil && !bytes.Equal(e.pin, digest) {
+		if bytes.Equal(e.pin, digest) {
+			continue
+		}
+		if e.process != nil {
 			return fmt.Errorf("plugin %s was started before it was pinned", e.path)
 		}
 		e.pin = digest
+		if err := e.checkPin(); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// checkPin finds a wrong digest before any work is done. Starting the plugin checks it again.
+func (e *executable) checkPin() error {
+	file, err := os.Open(e.path)
+	if err != nil {
+		return err
+	}
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	if err := errors.Join(err, file.Close()); err != nil || bytes.Equal(hash.Sum(nil), e.pin) {
+		return err
+	}
+	return fmt.Errorf("plugin %s has the SHA-256 digest %x, not the pinned one", e.path, hash.Sum(nil))
 }
 
 // PluginsInUse returns the paths of the plugins that have supplied a format or a sink.

@@ -36,6 +36,7 @@ type Env struct {
 type Result struct {
 	// Untied reports a failed check, or a difference where the job asks for an exit code.
 	Untied   bool
+	Failed   []string // the names of the checks
 	Warnings []string
 }
 
@@ -90,8 +91,15 @@ func Execute(ctx context.Context, j *job.Job, env Env) (result Result, err error
 		return result, err
 	}
 	out.Elapsed = time.Since(started)
-	if result.Untied, err = untied(j, out); err != nil {
-		return result, err
+	for _, check := range out.Checks {
+		if !check.Passed {
+			result.Failed = append(result.Failed, check.Name)
+		}
+	}
+	if result.Untied = result.Failed != nil; !result.Untied && j.ExitCode {
+		if result.Untied, err = differs(out); err != nil {
+			return result, err
+		}
 	}
 	result.Warnings = out.Warnings
 	return result, destinations.Deliver(ctx, out)
@@ -136,20 +144,16 @@ func (r *run) report(ctx context.Context) (*sdk.Output, error) {
 	return out, r.reportChecks(ctx, out)
 }
 
-func untied(j *job.Job, out *sdk.Output) (bool, error) {
-	for _, check := range out.Checks {
-		if !check.Passed {
-			return true, nil
-		}
-	}
-	if j.ExitCode && out.Bridges != nil {
+// differs reports whether any row differs, or contributes to a bridge.
+func differs(out *sdk.Output) (bool, error) {
+	if out.Bridges != nil {
 		for b, err := range out.Bridges {
 			if err != nil || strings.ContainsAny(b.Increases+b.Decreases, "123456789") {
 				return true, err
 			}
 		}
 	}
-	return j.ExitCode && out.Rows != nil && out.Rows.Differs, nil
+	return out.Rows != nil && out.Rows.Differs, nil
 }
 
 func (r *run) close() (err error) {
