@@ -27,5 +27,5 @@ func duplicateWarnings(counts [2]int64, dropIn bool) []string {
 	case dropIn:
 		return original
 	}
-	return []string{"Duplicate keys detected: " + strings.Join(found, " and ") + ". Each key's first row was compared."}
+	return []string{"Duplicate keys detected: " + strings.Join(found, " and ") + ". The first occurrence of each was compared."}
 }

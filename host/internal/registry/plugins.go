@@ -92,7 +92,7 @@ func (e *executable) checkPin() error {
 	if err := errors.Join(err, file.Close()); err != nil || bytes.Equal(hash.Sum(nil), e.pin) {
 		return err
 	}
-	return fmt.Errorf("plugin %s has the SHA-256 digest %x, not the pinned one", e.path, hash.Sum(nil))
+	return fmt.Errorf("plugin %s is not the pinned one: its SHA-256 is %x", e.path, hash.Sum(nil))
 }
 
 // PluginsInUse returns the paths of the plugins that have supplied a format or a sink.

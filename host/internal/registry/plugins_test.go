@@ -60,9 +60,7 @@ func wantError(t *testing.T, err error, text string) {
 
 func TestAPluginThatFailsItsPinNeverRuns(t *testing.T) {
 	ctx, r, dir, digests := install(t, map[string]string{"a": "x", "b": "x"})
-	if err := r.Pin(map[string]string{"b": digests["a"]}); err != nil {
-		t.Fatal(err)
-	}
+	wantError(t, r.Pin(map[string]string{"b": digests["a"]}), "is not the pinned one: its SHA-256 is "+strings.ToLower(digests["b"]))
 	_, err := r.Format(ctx, "x")
 	wantError(t, err, "tieout-plugin-b was not started: its SHA-256 is "+strings.ToLower(digests["b"]))
 	if ran, _ := filepath.Glob(filepath.Join(dir, "*.ran")); ran != nil {
