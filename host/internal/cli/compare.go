@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -97,7 +98,7 @@ func (g *compareGrammar) summary(known []sdk.Operation) (s job.Summary, err erro
 		return s, err
 	}
 	if s.Results, err = job.ParseOperations(strings.Join(words, " "), known); err != nil {
-		return s, err
+		return s, words.adviseOnSpaces(err, known)
 	}
 	if s.Rank.Result > len(s.Results) {
 		return s, fmt.Errorf("rank points past the last result, which is number %d", len(s.Results))
@@ -145,6 +146,21 @@ func (o *operands) rank() (rank job.Rank, err error) {
 		rank.Limit, err = o.positive("limit")
 	}
 	return rank, err
+}
+
+// adviseOnSpaces adds to an error that escaping the spaces in one word would cure.
+func (o operands) adviseOnSpaces(err error, known []sdk.Operation) error {
+	for i, word := range o {
+		if !strings.Contains(strings.TrimSpace(word), " ") {
+			continue
+		}
+		escaped := slices.Clone(o)
+		escaped[i] = job.EscapeName(word)
+		if _, still := job.ParseOperations(strings.Join(escaped, " "), known); still == nil {
+			return fmt.Errorf("%w\nif %q is one column's name, write '%s'", err, word, escaped[i])
+		}
+	}
+	return err
 }
 
 func useLocale(s *job.Summary) error {

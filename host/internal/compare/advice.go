@@ -36,7 +36,7 @@ func Advise(in *intake.Input, err error) string {
 		return cmp.Or(t.headerAsData(), t.numberSpelling())
 	}
 	t.lines = strings.Split(strings.ReplaceAll(t.head, "\r\n", "\n"), "\n")
-	return cmp.Or(t.otherFormat(), t.encoding(), t.lineEndings(), t.blankLine(), t.layout(),
+	return cmp.Or(t.otherFormat(), t.encoding(), t.lineEndings(), t.blankLine(), t.comment(), t.layout(),
 		t.misspeltName(), t.headerAsData(), t.numberSpelling(), t.quoting())
 }
 
@@ -106,6 +106,16 @@ func (t *trouble) blankLine() string {
 	return ""
 }
 
+func (t *trouble) comment() string {
+	if t.place == nil || t.in.Format.Name != "text" || t.in.Options["skip-comments"] == "true" {
+		return ""
+	}
+	if line := t.place.RecordLine; 0 < line && line <= int64(len(t.lines)) && strings.HasPrefix(t.lines[line-1], "#") {
+		return "if that line is a comment, add -C"
+	}
+	return ""
+}
+
 // layout looks for another separator, and for lines above the header.
 func (t *trouble) layout() string {
 	const separators = ",;\t|"
@@ -138,6 +148,9 @@ func (t *trouble) layout() string {
 	if t.inFirstRecord() && strings.ContainsAny(t.head, inUse) && t.number == nil {
 		return titled
 	}
+	if inUse == "\t" && !strings.Contains(t.head, inUse) && strings.Contains(strings.TrimSpace(first), " ") {
+		return "if the fields are separated by spaces, add -W"
+	}
 	return ""
 }
 
@@ -166,16 +179,33 @@ func (t *trouble) misspeltName() string {
 }
 
 func (t *trouble) headerAsData() string {
-	if t.number == nil || t.place == nil || sdk.IsMissing([]byte(t.number.text)) || strings.IndexFunc(t.number.text, unicode.IsLetter) != 0 {
+	if t.number == nil || t.place == nil || standsForNothing(t.number.text) || t.isNumber(undecorated(t.number.text)) ||
+		!strings.ContainsFunc(t.number.text, unicode.IsLetter) {
 		return ""
 	}
 	if t.inFirstRecord() && !t.in.Header {
 		return "if the first line is a header, add -H or --header-in"
 	}
-	if t.place.Record == 2 && t.in.Header && t.strict && t.place.Column == "" {
+	// A title fills few of the columns, and seldom with words.
+	if t.place.Record == 2 && t.in.Header && t.strict && !strings.ContainsFunc(t.place.Column, unicode.IsLetter) {
 		return "if that line is the header, remove the title row above it; " + useDelimited
 	}
 	return ""
+}
+
+// standsForNothing knows how databases and spreadsheets spell an absent value.
+func standsForNothing(text string) bool {
+	return sdk.IsMissing([]byte(text)) || slices.Contains([]string{"null", "none", "nil", `\n`, "#n/a", "-", "."}, strings.ToLower(text))
+}
+
+// undecorated drops what a spreadsheet shows around an amount and between its thousands.
+func undecorated(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Sc, r) || unicode.IsSpace(r) || strings.ContainsRune("()%,.'", r) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 func (t *trouble) numberSpelling() string {
@@ -184,24 +214,37 @@ func (t *trouble) numberSpelling() string {
 	}
 	text, point := t.number.text, string(t.number.point)
 	other := map[string]string{".": ",", ",": "."}[point]
+	const ungroup = "numbers cannot have thousands separators here: remove them, or use tieout explain, which can read them"
 	switch {
 	case text == "":
 		return "an empty field is not a missing value: write NA there and add --narm"
 	case sdk.IsMissing([]byte(text)):
 		return "add --narm to omit NA, N/A and NaN"
+	case standsForNothing(text):
+		return "only NA, N/A and NaN are missing values: write NA there and add --narm"
 	case t.isNumber(strings.TrimSpace(text)):
 		return "a number cannot be followed by white space: remove it"
 	case t.isNumber(strings.Trim(text, `"`)):
 		return "quotes are data in text records: add --csv; " + useDelimited + " too"
 	case !t.isNumber(strings.NewReplacer(other, "", " ", "", "'", "", "\u00a0", "", "\u202f", "").Replace(text)):
+		if t.isNumber(undecorated(text)) && strings.ContainsFunc(text, isOrnament) {
+			return "numbers cannot have a currency sign, a percent sign or parentheses here: export the plain values"
+		}
 		return ""
 	case !t.isNumber(strings.Replace(text, other, point, 1)):
-		return "numbers cannot have thousands separators here: remove them, or use tieout explain, which can read them"
-	case point == ".":
-		return "for a decimal comma, set LC_ALL=de_DE.UTF-8 or another locale that has one; thousands separators must be removed"
+		return ungroup
 	}
-	return "the locale's decimal point is a comma: set LC_ALL=C to read a full stop"
+	advice := "for a decimal comma, set LC_ALL=de_DE.UTF-8 or another locale that has one"
+	if point == "," {
+		advice = "the locale's decimal point is a comma: set LC_ALL=C to read a full stop"
+	}
+	if _, tail, _ := strings.Cut(text, other); len(tail) == 3 { // as 1,234 could be either
+		return ungroup + "; " + advice
+	}
+	return advice
 }
+
+func isOrnament(r rune) bool { return unicode.Is(unicode.Sc, r) || r == '(' || r == '%' }
 
 func (t *trouble) isNumber(text string) bool {
 	_, used, err := float80.ParsePrefix([]byte(text), t.number.point)

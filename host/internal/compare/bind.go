@@ -39,27 +39,46 @@ type operand struct {
 type unknownName struct {
 	name   string
 	header []string
+	others []string // that it also lacks
 }
 
 func (e *unknownName) Error() string {
-	if meant := suggest.Closest(e.name, e.header); meant != "" {
-		return fmt.Sprintf("the header has no field %q; the nearest is %q", e.name, meant)
+	lacks := fmt.Sprintf("the header has no field %q", e.name)
+	for _, other := range e.others {
+		lacks += fmt.Sprintf(" or %q", other)
 	}
-	return fmt.Sprintf("the header has no field %q; it has %q", e.name, clip([]byte(strings.Join(e.header, ", "))))
+	if meant := suggest.Closest(e.name, e.header); meant != "" && e.others == nil {
+		return fmt.Sprintf("%s; the nearest is %q", lacks, meant)
+	}
+	return fmt.Sprintf("%s; it has %q", lacks, clip([]byte(strings.Join(e.header, ", "))))
+}
+
+// resolveAll returns the column of every field. Its error has all the names that the header lacks.
+func (p *Plan) resolveAll(side int, in *intake.Input) (columns []int, first error) {
+	var unknown *unknownName
+	for _, field := range p.Fields() {
+		column, err := p.resolve(field, side, in)
+		if first == nil {
+			first = err
+			errors.As(err, &unknown)
+		} else if next := (*unknownName)(nil); unknown != nil && errors.As(err, &next) &&
+			next.name != unknown.name && !slices.Contains(unknown.others, next.name) {
+			unknown.others = append(unknown.others, next.name)
+		}
+		columns = append(columns, column)
+	}
+	return columns, first
 }
 
 func (p *Plan) bind(side int, in *intake.Input) (*layout, error) {
 	if in.Header && in.Columns == nil {
 		return nil, errors.New("the header is missing: the input has no records")
 	}
-	l := &layout{}
-	for _, field := range p.Fields() {
-		column, err := p.resolve(field, side, in)
-		if err != nil {
-			return nil, err
-		}
-		l.columns = append(l.columns, column)
+	columns, err := p.resolveAll(side, in)
+	if err != nil {
+		return nil, err
 	}
+	l := &layout{columns: columns}
 	l.key = l.columns[:len(p.By)]
 	rest := l.columns[len(p.By):]
 	plain := map[[2]int]int{}
@@ -128,7 +147,7 @@ func findName(name string, header []string, loose bool) (column int, err error) 
 	}
 	switch len(near) {
 	case 0:
-		return 0, &unknownName{name, header}
+		return 0, &unknownName{name: name, header: header}
 	case 1:
 		return near[0], nil
 	}

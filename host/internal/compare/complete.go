@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -84,46 +83,4 @@ func (p *Plan) showKey(spelling []byte) string {
 		fields = append(fields, fmt.Sprintf("%q", clip(field)))
 	}
 	return strings.Join(fields, ", ")
-}
-
-// Surprises warns of keys that hold what the file's author cannot see: a byte order mark or a
-// carriage return. They are kept, so such a key does not match the one that it looks like.
-func (f *Fold) Surprises() (warnings []string) {
-	for _, s := range f.surprises() {
-		if s.Warning != "" {
-			warnings = append(warnings, s.Warning)
-		}
-	}
-	return warnings
-}
-
-// A surprise is about the least key that holds one such thing. The zero value is none.
-type surprise struct {
-	Key     []byte
-	Warning string
-}
-
-func (f *Fold) surprises() (found [2]surprise) {
-	for i, hidden := range [][2]string{{byteOrderMark, "a byte order mark"}, {"\r", "a carriage return"}} {
-		if key, ok := f.findKey([]byte(hidden[0])); ok {
-			found[i] = surprise{key, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
-				f.in.Name(), f.showKey(key), hidden[1], useDelimited)}
-		}
-	}
-	return found
-}
-
-// findKey returns the least key that holds some text.
-func (f *Fold) findKey(text []byte) (least []byte, found bool) {
-	for _, s := range f.shards {
-		if !bytes.Contains(s.keys.data, text) {
-			continue
-		}
-		for group := range s.keys.len() {
-			if key := f.spellingsOf(s).at(group); bytes.Contains(key, text) && (!found || bytes.Compare(key, least) < 0) {
-				least, found = key, true
-			}
-		}
-	}
-	return least, found
 }

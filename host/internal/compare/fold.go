@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/memory"
@@ -28,6 +29,9 @@ type Fold struct {
 	seed    seed
 	shards  []*shard
 	scratch []*scratch // of each worker
+
+	wideMu sync.Mutex
+	wide   surprise
 }
 
 type shard struct {
@@ -106,6 +110,9 @@ func (f *Fold) Consume(c *intake.Chunk) error {
 	// Accumulators announce only their large blocks. This has the guard look at the small ones.
 	if err := f.guard.Reserve(int64(len(c.Data))); err != nil {
 		return err
+	}
+	if f.WarnOfKeys && f.in.Columns != nil {
+		f.noteWideRecord(c)
 	}
 	rows, first := f.readOperands(c, w)
 	if len(f.key) > 0 {

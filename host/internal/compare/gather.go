@@ -41,9 +41,7 @@ func (g *Gathering) Take(channel int, r spill.Record) error {
 	}
 	for side, surprises := range o.Surprises {
 		for i, s := range surprises {
-			if least := &g.Surprises[side][i]; s.Warning != "" && (least.Warning == "" || bytes.Compare(s.Key, least.Key) < 0) {
-				*least = s
-			}
+			g.Surprises[side][i].keepLeast(s)
 		}
 	}
 	return nil

@@ -69,7 +69,7 @@ func (d *dealer) Consume(c *intake.Chunk) error {
 // An outcome is what one bucket adds to a summary besides its groups.
 type outcome struct {
 	Differs   bool
-	Surprises [2][2]surprise // by side
+	Surprises [2]surprises // by side
 	// Refusal is about RefusedKey, the least key whose change overflows.
 	RefusedKey []byte
 	Refusal    string

@@ -27,7 +27,7 @@ type Summary struct {
 	Locale Locale
 	// Labelled says that labels will be printed, so the left header must have every position used.
 	Labelled bool
-	// WarnOfKeys asks for a warning if a key holds a byte order mark or a carriage return.
+	// WarnOfKeys asks for warnings of keys with hidden bytes, and of records wider than the header.
 	WarnOfKeys bool
 }
 
