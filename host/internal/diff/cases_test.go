@@ -35,18 +35,20 @@ type testCase struct {
 	memory  int64
 	workers int
 	collide bool
+	opaque  [2]bool // the side's reader has no more than a plugin's
 }
 
 func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] }
 
 func newCase(seed uint64) *testCase {
 	r := rand.New(rand.NewPCG(seed, 3))
-	c := &testCase{Rand: r, memory: pick[int64](r, 1<<13, 1<<19, 0), workers: pick(r, 1, 2, 5)}
+	c := &testCase{Rand: r, memory: pick[int64](r, 1<<13, 1<<19, 0, 0), workers: pick(r, 1, 2, 5)}
 	size := pick(r, 0, 3, 40, 40, 300, 9000)
 	if size > 1000 {
 		c.memory = pick[int64](r, 1<<15, 1<<20, 0)
 	}
 	c.collide = size < 1000 && r.IntN(3) == 0
+	c.opaque = pick(r, [2]bool{}, [2]bool{}, [2]bool{}, [2]bool{true, true}, [2]bool{true}, [2]bool{false, true})
 	keys := max(pick(r, 2, size, 50*size, 50*size), 1)
 	for range size {
 		c.rows[job.Left] = append(c.rows[job.Left], c.newRow(keys))
@@ -59,6 +61,11 @@ func newCase(seed uint64) *testCase {
 		}
 		for range pick(r, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 2) {
 			c.rows[job.Right] = append(c.rows[job.Right], old)
+		}
+	}
+	if right := c.rows[job.Right]; size == 40 && r.IntN(8) == 0 {
+		for i := range right {
+			right[i][memo] = strings.Repeat("x", 20_000)
 		}
 	}
 	if right := c.rows[job.Right]; r.IntN(2) == 0 {

@@ -7,8 +7,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout/tieout/host/internal/intake"
+	"github.com/tieout/tieout/host/internal/pack"
 	"github.com/tieout/tieout/host/internal/spill"
-	"github.com/tieout/tieout/sdk"
 )
 
 // A row in the sorter has the hash of its identity for Hi, and its side and number for Lo. Its data
@@ -75,44 +75,55 @@ func (r *rowReader) identify(c *intake.Chunk, row int) (_ []byte, err error) {
 			}
 			cell = r.scratch
 		}
-		identity = appendCell(identity, cell)
+		identity = pack.Append(identity, cell)
 	}
 	r.identity = slices.Grow(identity, intake.Padding)
 	return r.identity, nil
 }
 
 // store adds one row of a chunk to the sorter under its number in the source.
-func (r *rowReader) store(w *spill.Writer, c *intake.Chunk, row int, number int64) (err error) {
-	var identity []byte
-	if r.rewrites {
-		if identity, err = r.identify(c, row); err != nil {
-			return err
-		}
-	}
-	cells, data := c.Cells[row*c.Stride:][:c.Stride], c.Data[:cap(c.Data)]
-	most := identityPrefix + len(identity) + binary.MaxVarintLen32*len(r.slots) + cellSlack
-	for _, slot := range r.slots {
-		most += int(cells[slot].Len)
-	}
-	room, err := w.Begin(most)
+func (r *rowReader) store(w *spill.Writer, c *intake.Chunk, row int, number int64) error {
+	identity, room, err := r.measure(c, row)
 	if err != nil {
 		return err
 	}
-	end := putCells(room, identityPrefix+copy(room[identityPrefix:], identity), data, cells, r.slots[:r.keys])
-	if !r.rewrites {
-		identity = room[identityPrefix:end]
+	stored, err := w.Begin(identityPrefix + len(identity) + room)
+	if err != nil {
+		return err
 	}
-	end = putCells(room, end, data, cells, r.slots[r.keys:])
-	binary.LittleEndian.PutUint32(room, uint32(len(identity)))
-	w.Commit(xxh3.HashSeed(identity, r.seed)&r.hashMask, rowPlace(r.side, number), end)
+	at := identityPrefix + copy(stored[identityPrefix:], identity)
+	identity, cells := r.put(stored[at:], identity, c, row)
+	binary.LittleEndian.PutUint32(stored, uint32(len(identity)))
+	w.Commit(xxh3.HashSeed(identity, r.seed)&r.hashMask, rowPlace(r.side, number), at+len(cells))
 	return nil
 }
 
-func putCells(dst []byte, at int, data []byte, cells []sdk.Span, slots []int) int {
-	for _, slot := range slots {
-		at = putCell(dst, at, data, cells[slot])
+// pack returns a row's identity and its cells, which it stores in *buffer.
+func (r *rowReader) pack(buffer *[]byte, c *intake.Chunk, row int) (identity, cells []byte, err error) {
+	identity, room, err := r.measure(c, row)
+	if err != nil {
+		return nil, nil, err
 	}
-	return at
+	*buffer = slices.Grow((*buffer)[:0], room)
+	identity, cells = r.put((*buffer)[:room], identity, c, row)
+	return identity, cells, nil
+}
+
+// measure returns a row's identity if the rules rewrite it, and the room that its cells need.
+func (r *rowReader) measure(c *intake.Chunk, row int) (rewritten []byte, room int, err error) {
+	if r.rewrites {
+		rewritten, err = r.identify(c, row)
+	}
+	return rewritten, pack.Room(c.Cells[row*c.Stride:], r.slots), err
+}
+
+func (r *rowReader) put(dst, rewritten []byte, c *intake.Chunk, row int) (identity, cells []byte) {
+	spans, data := c.Cells[row*c.Stride:], c.Data[:cap(c.Data)]
+	end := pack.Put(dst, 0, data, spans, r.slots[:r.keys])
+	if identity = rewritten; !r.rewrites {
+		identity = dst[:end]
+	}
+	return identity, dst[:pack.Put(dst, end, data, spans, r.slots[r.keys:])]
 }
 
 // A collector sends every row of one side to the sorter.

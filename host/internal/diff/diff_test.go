@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,9 +43,17 @@ func (c *testCase) run(t *testing.T) *sdk.Output {
 	must(t, err)
 	var inputs [2]*intake.Input
 	for side, path := range c.write(t) {
-		inputs[side], err = intake.Open(t.Context(), intake.Spec{
-			Location: path, Format: format, Options: options, Header: true, Expect: []string{"account"}, Pad: true, Keep: space.NewTape(),
-		})
+		spec := intake.Spec{
+			Location: path, Format: format, Options: options, Header: true, Expect: []string{"account"}, Pad: true,
+			Keep: space.NewTape(), Spool: space.NewTape(),
+		}
+		if c.opaque[side] {
+			spec.Format.Open = func(ctx context.Context, src *sdk.Source) (sdk.Reader, error) {
+				reader, err := format.Open(ctx, src)
+				return struct{ sdk.Reader }{reader}, err
+			}
+		}
+		inputs[side], err = intake.Open(t.Context(), spec)
 		must(t, err)
 		t.Cleanup(func() { must(t, inputs[side].Close()) })
 	}

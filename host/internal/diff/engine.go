@@ -2,7 +2,8 @@
 //
 // Rows are sorted by the hash of their key, resolved on their real bytes, and the findings sorted
 // back into input order. Most rows of most jobs are equal, so where both sources can be read again
-// an index of 16 bytes a row first settles those, and only the rest are fetched and sorted.
+// an index of 16 bytes a row first settles those and couples most changed ones, and only the rest
+// are fetched and sorted.
 package diff
 
 import (
@@ -37,6 +38,7 @@ type Engine struct {
 	rows     *spill.Sorter // by key hash, side and row
 	sample   *sampler      // nil in a full run
 
+	judges     []*judge             // by worker
 	findings   [kinds]*spill.Sorter // by row
 	lookalikes *spill.Sorter        // one-sided keys, by the hash of their loose form
 	tally      tally
@@ -49,6 +51,7 @@ func New(spec *job.Rows, space *spill.Space) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{spec: spec, space: space, rules: rules, seed: rand.Uint64(), hashMask: ^uint64(0)}
+	e.judges = make([]*judge, space.Workers())
 	e.rows = space.NewSorter(partitionBits, 2)
 	e.lookalikes = space.NewSorter(partitionBits, 8)
 	for kind := range e.findings {
@@ -79,7 +82,7 @@ func (e *Engine) Subscribe() {
 	if e.sample != nil && !e.sample.Drawn {
 		e.sample.subscribe()
 	}
-	if !e.spec.Verify && !e.sidesDiffer() && e.inputs[job.Left].CanReread() && e.inputs[job.Right].CanReread() {
+	if e.inputs[job.Left].CanReread() && e.inputs[job.Right].CanReread() {
 		e.index = newIndex(e)
 		return
 	}

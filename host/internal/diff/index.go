@@ -2,7 +2,6 @@ package diff
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"sync"
 	"unsafe"
@@ -43,8 +42,10 @@ type index struct {
 	hasher *hasher
 	// rawRows hashes each record as it was written, which spares finding its fields.
 	rawRows bool
-	entries *spill.Tape
-	sides   [2]*indexSide
+	// trustsHashes takes rows with equal hashes to be equal.
+	trustsHashes bool
+	entries      *spill.Tape
+	sides        [2]*indexSide
 }
 
 type indexSide struct {
@@ -73,6 +74,7 @@ type indexBuilder struct {
 
 func newIndex(e *Engine) *index {
 	x := &index{Engine: e, hasher: newHasher(), rawRows: e.writtenAlike(), entries: e.space.NewTape()}
+	x.trustsHashes = !e.spec.Verify && !e.sidesDiffer()
 	hashed := len(e.columns)
 	if x.rawRows {
 		hashed = e.keys
@@ -82,7 +84,11 @@ func newIndex(e *Engine) *index {
 			index: x, side: side, readers: e.newReaders(side, hashed),
 			builders: make([]indexBuilder, e.space.Workers()), starts: e.space.NewTape(),
 		}
-		in.Subscribe(x.sides[side], e.positions(side, hashed)...)
+		needed := hashed
+		if in.Spools() {
+			needed = len(e.columns)
+		}
+		in.Subscribe(x.sides[side], e.positions(side, needed)...)
 	}
 	return x
 }
@@ -99,6 +105,9 @@ func (e *Engine) writtenAlike() bool {
 	slices.Sort(positions)
 	if used := len(slices.Compact(positions)); used != len(left.Columns) || used != len(right.Columns) {
 		return false
+	}
+	if left.Spools() {
+		return true
 	}
 	var quoting [2]float64
 	for side, in := range e.inputs {
@@ -119,7 +128,7 @@ func (s *indexSide) Consume(c *intake.Chunk) error {
 	}
 	s.hashRows(b, r, c)
 	for done := 0; done < len(c.Rows); {
-		done += b.take(done, c.First)
+		done += b.take(done, c.First, s.hashMask)
 		if len(b.pending) == segmentEntries {
 			if err := s.flush(b); err != nil {
 				return err
@@ -171,28 +180,30 @@ func (s *indexSide) hashKeys(b *indexBuilder, r *rowReader, c *intake.Chunk) err
 // hashRows carries on from the keys' hashes, so that equal row hashes mean equal keys as well.
 func (s *indexSide) hashRows(b *indexBuilder, r *rowReader, c *intake.Chunk) {
 	b.rowHashes = append(b.rowHashes[:0], b.keyHashes...)
-	data := c.Data[:cap(c.Data)]
 	if !s.rawRows {
 		for _, slot := range r.slots[s.keys:] {
-			s.hasher.add(b.rowHashes, data, c.Cells[slot:], c.Stride)
+			s.hasher.add(b.rowHashes, c.Data[:cap(c.Data)], c.Cells[slot:], c.Stride)
 		}
 		return
 	}
 	b.extents = slices.Grow(b.extents[:0], len(c.Rows))[:len(c.Rows)]
-	ends := c.Starts[1:][:len(b.extents)]
-	start := c.Starts[0]
-	for row, next := range ends {
-		end := next
-		for end > start && (data[end-1] == '\n' || data[end-1] == '\r') {
-			end--
-		}
-		b.extents[row], start = sdk.Span{Off: start, Len: end - start}, next
+	written, extents, start := c.Written, b.extents, c.Starts[0]
+	for row, next := range c.Starts[1:][:len(extents)] {
+		extents[row], start = sdk.Span{Off: start, Len: uint32(textEnd(written, int(start), int(next))) - start}, next
 	}
-	s.hasher.add(b.rowHashes, data, b.extents, 1)
+	s.hasher.add(b.rowHashes, written[:cap(written)], extents, 1)
+}
+
+// textEnd returns where a record ends without its line ending and any empty lines after that.
+func textEnd(written []byte, start, end int) int {
+	for end > start && (written[end-1] == '\n' || written[end-1] == '\r') {
+		end--
+	}
+	return end
 }
 
 // take makes entries of the chunk's rows from the given one on, until the segment is full.
-func (b *indexBuilder) take(from int, firstRow int64) int {
+func (b *indexBuilder) take(from int, firstRow int64, hashMask uint64) int {
 	had := len(b.pending)
 	n := min(len(b.keyHashes)-from, segmentEntries-had)
 	if min(cap(b.pending), cap(b.partitions)) < had+n {
@@ -207,7 +218,7 @@ func (b *indexBuilder) take(from int, firstRow int64) int {
 	row := uint64(firstRow) + uint64(from)
 	for i, hash := range b.keyHashes[from:][:n] {
 		// Keys that count up leave a pattern in a single product; one more spreads them.
-		hash = fold(hash, 0x9E3779B97F4A7C15)
+		hash = fold(hash, 0x9E3779B97F4A7C15) & hashMask
 		entries[i], partitions[i] = entry{rowHashes[i], hash<<8&^(1<<tagShift-1) | (row + uint64(i))}, uint8(hash>>56)
 		b.counts[hash>>56]++
 	}
@@ -231,7 +242,7 @@ func (s *indexSide) flush(b *indexBuilder) (err error) {
 	for partition, count := range b.counts {
 		next[partition], seg.bounds[partition+1] = uint32(seg.bounds[partition]), seg.bounds[partition]+count
 	}
-	grouped := asEntries(s.entries.Held(seg.offset, size))
+	grouped := fromBytes[entry](s.entries.Held(seg.offset, size))
 	inPlace := len(grouped) == len(b.pending)
 	if !inPlace {
 		b.staged = slices.Grow(b.staged[:0], len(b.pending))[:len(b.pending)]
@@ -262,8 +273,7 @@ func asBytes[T entry | uint32](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
 }
 
-func asEntries(stored []byte) []entry {
-	return unsafe.Slice((*entry)(unsafe.Pointer(unsafe.SliceData(stored))), len(stored)/entryBytes)
+func fromBytes[T entry | uint32](stored []byte) []T {
+	var value T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(stored))), len(stored)/int(unsafe.Sizeof(value)))
 }
-
-func rowStart(starts []byte, row int) int { return int(binary.NativeEndian.Uint32(starts[4*row:])) }

@@ -10,7 +10,7 @@ import (
 	"github.com/tieout/tieout/host/internal/spill"
 )
 
-// settle joins the index and sends the rows that it cannot vouch for to the sorter.
+// settle joins the index. Rows that it cannot vouch for are judged as couples, or sent to the sorter.
 func (e *Engine) settle(ctx context.Context) error {
 	x := e.index
 	if x == nil {
@@ -26,16 +26,26 @@ func (e *Engine) settle(ctx context.Context) error {
 	// At a bit a row, the marks of very long inputs are made one window of rows at a time.
 	window := max(e.space.Memory()/4, 64)
 	rows := max(e.inputs[job.Left].Rows(), e.inputs[job.Right].Rows())
+	var couples [indexPartitions][]couple
+	quota := 0
+	if rows <= window {
+		quota = x.coupleQuota()
+	}
 	for first := int64(0); first < rows && err == nil; first += window {
 		unsettled := [2]*marks{newMarks(first, min(window, rows-first)), newMarks(first, min(window, rows-first))}
 		err = spill.Each(ctx, workers, indexPartitions, func(worker, partition int) error {
 			j := &joiners[worker]
-			j.index, j.unsettled, j.partition = x, unsettled, partition
-			return j.join(0, tagBits)
+			j.index, j.unsettled, j.partition, j.quota, j.couples = x, unsettled, partition, quota, j.couples[:0]
+			err := j.join(0, tagBits)
+			couples[partition] = slices.Clone(j.couples)
+			return err
 		})
 		if first+window >= rows {
 			x.entries.Discard()
 			clear(joiners)
+		}
+		if err == nil && quota > 0 {
+			err = x.meet(ctx, &couples)
 		}
 		if err == nil {
 			err = x.fetch(ctx, unsettled)
@@ -47,10 +57,14 @@ func (e *Engine) settle(ctx context.Context) error {
 	return err
 }
 
-// The states of a left entry, in the spare bits of its place. It starts with none of them.
+// The states of a left entry, in the spare bits of its place. Once it has met a right row, that
+// row's place stands in its rowHash.
 const (
-	settled   = 1 << rowBits // it met one equal right row, whose number has replaced rowHash
-	contested = 2 << rowBits // its tag has a difference, and the rows met so far are marked
+	waiting   = iota << rowBits
+	settled   // it met one right row, with an equal hash
+	changed   // it met one right row, with another hash
+	contested // its tag is not that of one row a side, and the rows met so far are marked
+	stateMask = contested
 )
 
 // A joiner works through one partition of the index. A tag is settled if it has exactly one row on
@@ -62,6 +76,8 @@ type joiner struct {
 	*index
 	unsettled [2]*marks
 	partition int
+	couples   []couple
+	quota     int
 
 	lefts         []entry // from 1 on, so that 0 ends a chain
 	newest, older []uint32
@@ -84,7 +100,7 @@ func (j *joiner) join(prefix uint64, freeBits uint) error {
 	case len(j.lefts) <= affordable:
 		j.chain()
 		err = j.each(job.Right, prefix, freeBits, j.probe)
-		j.markLeftOver()
+		j.sweep()
 		return err
 	case freeBits == 0:
 		return errors.Join(j.markAll(job.Left, prefix), j.markAll(job.Right, prefix))
@@ -103,7 +119,7 @@ func (j *joiner) each(side int, prefix uint64, freeBits uint, visit func([]entry
 		if err != nil {
 			return err
 		}
-		entries := asEntries(stored)
+		entries := fromBytes[entry](stored)
 		if freeBits < tagBits {
 			j.chosen = slices.DeleteFunc(append(j.chosen[:0], entries...), func(e entry) bool { return e.place>>tagShift>>freeBits != prefix })
 			entries = j.chosen
@@ -167,27 +183,46 @@ func (j *joiner) probe(rights []entry) bool {
 }
 
 func (j *joiner) probeChain(right entry) {
-	if left := j.find(right.place); !left.settle(right) {
+	switch left := j.find(right.place); {
+	case left.settle(right):
+	case left.place&stateMask == waiting:
+		*left = entry{right.place, left.place | changed}
+	default:
 		j.unsettled[job.Right].add(right.place)
 		j.contest(left)
 	}
 }
 
-func (j *joiner) markLeftOver() {
-	for i, left := range j.lefts {
-		if left.place&(settled|contested) == 0 {
-			j.contest(&j.lefts[i])
+// sweep disposes of the left entries, oldest first, so that a repeat is noticed before its tag's
+// newest entry is taken for half of a couple.
+func (j *joiner) sweep() {
+	done := uint64(settled)
+	if !j.trustsHashes {
+		done = contested
+	}
+	// A file's last record may lack its line ending, so no other can be put after it.
+	last := uint64(j.inputs[job.Right].Rows() - 1)
+	for i := range j.lefts {
+		left := &j.lefts[i]
+		switch state := left.place & stateMask; {
+		case state == done || state == contested:
+		case state == waiting:
+			j.contest(left)
 			j.contest(j.find(left.place))
+		case len(j.couples) < j.quota && left.rowHash&rowMask != last:
+			j.couples = append(j.couples, couple{uint32(left.place), uint32(left.rowHash)})
+		default:
+			j.contest(left)
 		}
 	}
 }
 
-// contest marks a left entry's row, and the right one that it was settled with.
+// contest marks a left entry's row, and the right one that it has met.
 func (j *joiner) contest(left *entry) {
-	if left.place&contested != 0 {
+	switch left.place & stateMask {
+	case contested:
 		return
-	}
-	if left.place&settled != 0 {
+	case settled, changed:
 		j.unsettled[job.Right].add(left.rowHash)
 	}
 	j.unsettled[job.Left].add(left.place)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/pack"
 )
 
 // A Kind is what became of a row.
@@ -54,15 +55,20 @@ type judge struct {
 	scratch, folded []byte
 }
 
-func (e *Engine) newJudge(worker int) *judge {
+// judge returns a worker's judge, which is made when it is first needed.
+func (e *Engine) judge(worker int) *judge {
+	if e.judges[worker] != nil {
+		return e.judges[worker]
+	}
 	j := &judge{Engine: e, worker: worker, trustsBytes: !e.sidesDiffer(), tally: newTally(e.shown)}
 	j.match.Cells = [2][][]byte{make([][]byte, len(e.columns)), make([][]byte, len(e.columns))}
+	e.judges[worker] = j
 	return j
 }
 
 func (j *judge) load(side int, row storedRow) {
 	j.match.Row[side] = row.number
-	splitCells(j.match.Cells[side], row.cells)
+	pack.Split(j.match.Cells[side], row.cells)
 }
 
 // announce tells the observer of the loaded match, and reports whether it belongs in the row diff.
@@ -74,6 +80,17 @@ func (j *judge) announce(kind Kind, identity []byte) (wanted bool, err error) {
 	}
 	unsampled := j.sample != nil && kind <= OnlyLeft && !j.sample.holds(identity)
 	return err == nil && !j.spec.MatchOnly && !unsampled, err
+}
+
+// couple judges two rows whose keys no other row has.
+func (j *judge) couple(identities [2][]byte, rows [2]storedRow) error {
+	if bytes.Equal(identities[job.Left], identities[job.Right]) {
+		return j.pair(identities[job.Left], rows[job.Left], rows[job.Right])
+	}
+	if err := j.oneSided(job.Left, identities[job.Left], rows[job.Left]); err != nil {
+		return err
+	}
+	return j.oneSided(job.Right, identities[job.Right], rows[job.Right])
 }
 
 func (j *judge) pair(identity []byte, left, right storedRow) error {
@@ -101,7 +118,7 @@ func (j *judge) pair(identity []byte, left, right storedRow) error {
 	for _, column := range j.mismatches {
 		room = binary.AppendUvarint(room, uint64(column))
 	}
-	room = append(appendCell(room, left.cells), right.cells...)
+	room = append(pack.Append(room, left.cells), right.cells...)
 	w.Commit(uint64(left.number), uint64(right.number), len(room))
 	return nil
 }

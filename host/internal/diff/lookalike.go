@@ -6,6 +6,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/pack"
 	"github.com/tieout/tieout/host/internal/rule"
 	"github.com/tieout/tieout/host/internal/spill"
 )
@@ -19,7 +20,7 @@ func (j *judge) noteLookalike(side int) error {
 	}
 	hash, stored := xxh3.Hash(loose), loose[:0]
 	for i, cell := range key {
-		stored = appendCell(stored, j.columns[i].rule.Key(&j.folded, cell))
+		stored = pack.Append(stored, j.columns[i].rule.Key(&j.folded, cell))
 	}
 	j.scratch = stored
 	return j.lookalikes.Writer(j.worker).Add(hash, rowPlace(side, j.match.Row[side]), stored)
@@ -60,13 +61,13 @@ func (p *lookalikePairer) pair(e *Engine, partition int) error {
 			hash, held, waiting = m.Hi, held[:0], nil
 		}
 		if side, _ := splitPlace(m.Lo); side == job.Left && len(held) < heldBytes {
-			held = appendCell(held, m.Data)
+			held = pack.Append(held, m.Data)
 			waiting = held
 		} else if side == job.Right && len(waiting) > 0 {
 			var key []byte
-			key, waiting = cutCell(waiting)
-			splitCells(left, key)
-			splitCells(right, m.Data)
+			key, waiting = pack.Cut(waiting)
+			pack.Split(left, key)
+			pack.Split(right, m.Data)
 			p.diagnosis.AddKey(left, right)
 		}
 	}

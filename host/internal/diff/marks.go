@@ -20,15 +20,44 @@ func (m *marks) add(place uint64) {
 	}
 }
 
-// appendWithin appends the marked rows among the n that start at first, counting from first.
-func (m *marks) appendWithin(rows []int, first int64, n int) []int {
+// appendWithin appends the marked rows among the n that start at first.
+func (m *marks) appendWithin(rows []int64, first int64, n int) []int64 {
 	from, to := max(first-m.first, 0), min(first-m.first+int64(n), m.rows)
 	for base := from &^ 63; base < to; base += 64 {
 		for word := m.words[base/64]; word != 0; word &= word - 1 {
 			if at := base + int64(bits.TrailingZeros64(word)); from <= at && at < to {
-				rows = append(rows, int(at+m.first-first))
+				rows = append(rows, at+m.first)
 			}
 		}
 	}
 	return rows
+}
+
+// rankedMarks can also number their rows from 0.
+type rankedMarks struct {
+	*marks
+	before []uint32 // by word
+	count  int
+}
+
+// rankCouples returns one side's rows of some couples.
+func rankCouples(couples [][]couple, side int, rows int64) *rankedMarks {
+	m := &rankedMarks{marks: newMarks(0, rows)}
+	for _, some := range couples {
+		for _, c := range some {
+			m.words[c[side]/64] |= 1 << (c[side] % 64)
+		}
+	}
+	m.before = make([]uint32, len(m.words))
+	for i, word := range m.words {
+		m.before[i] = uint32(m.count)
+		m.count += bits.OnesCount64(word)
+	}
+	return m
+}
+
+// rank returns how many marked rows stand before a row.
+func (m *rankedMarks) rank(row int64) int {
+	word := uint64(row) / 64
+	return int(m.before[word]) + bits.OnesCount64(m.words[word]&(1<<(uint64(row)%64)-1))
 }

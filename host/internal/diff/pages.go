@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tieout/tieout/host/internal/pack"
 	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
@@ -90,7 +91,7 @@ func (r *tableReader) gather(p *page, kind Kind) {
 	for room := pageBytes; r.holding && room > 0; r.holding = r.merger.Next() {
 		size, repeats := int(r.merger.StoredSize()), 1
 		if kind == Paired && !layout.RowPerKey && !layout.OmitRows {
-			repeats, _ = cutNumber(r.merger.Data)
+			repeats, _ = pack.CutNumber(r.merger.Data)
 		}
 		if fitting := max(pageBytes/size, 1); repeats > fitting {
 			if len(p.records) == 0 {

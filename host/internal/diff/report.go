@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/pack"
 	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
@@ -102,19 +103,19 @@ func (f *finding) unpack(kind Kind, record spill.Record) {
 	f.Kind, f.mismatches = kind, f.mismatches[:0]
 	if kind != Paired {
 		f.Row[f.Side()] = int64(record.Hi)
-		splitCells(f.Cells[f.Side()], record.Data)
+		pack.Split(f.Cells[f.Side()], record.Data)
 		return
 	}
-	count, rest := cutNumber(record.Data)
+	count, rest := pack.CutNumber(record.Data)
 	for range count {
 		var column int
-		column, rest = cutNumber(rest)
+		column, rest = pack.CutNumber(rest)
 		f.mismatches = append(f.mismatches, column)
 	}
-	left, right := cutCell(rest)
+	left, right := pack.Cut(rest)
 	f.Row = [2]int64{int64(record.Hi), int64(record.Lo)}
-	splitCells(f.Cells[job.Left], left)
-	splitCells(f.Cells[job.Right], right)
+	pack.Split(f.Cells[job.Left], left)
+	pack.Split(f.Cells[job.Right], right)
 }
 
 // Side returns the side that the match takes its key from: the left if it has one.

@@ -18,7 +18,7 @@ func (e *Engine) resolve(ctx context.Context) error {
 	}
 	resolvers := make([]*resolver, e.space.Workers())
 	for worker := range resolvers {
-		resolvers[worker] = &resolver{judge: e.newJudge(worker), rewrites: e.rewritesKeys()}
+		resolvers[worker] = &resolver{judge: e.judge(worker), rewrites: e.rewritesKeys()}
 	}
 	err := spill.Each(ctx, len(resolvers), e.rows.Partitions(), func(worker, partition int) error {
 		return resolvers[worker].resolve(ctx, partition)
@@ -30,6 +30,7 @@ func (e *Engine) resolve(ctx context.Context) error {
 	for _, r := range resolvers {
 		e.tally.merge(&r.tally)
 	}
+	clear(e.judges)
 	return spill.Seal(ctx, e.results()...)
 }
 

@@ -29,10 +29,11 @@ type Chunk struct {
 	Seq int64
 	// First is the number of data records before this chunk.
 	First int64
-	// Offset is where Data starts in the source's bytes, and Starts has the place in Data of each
-	// row as it was written, then of the chunk's end. Starts is nil unless Input.CanReread.
-	Offset int64
-	Starts []uint32
+	// Written has the rows as they stand at Offset in Input.Bytes, padded like Data. Starts has the
+	// place in it of each row, then of the chunk's end. They are set only if Input.CanReread.
+	Written []byte
+	Offset  int64
+	Starts  []uint32
 
 	side    *side
 	numbers []int64 // of each row, if the rows are not consecutive

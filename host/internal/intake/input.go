@@ -33,8 +33,10 @@ type Spec struct {
 	Pad bool
 	// MaxRecord is the length in bytes past which a record is refused; 0 means 1 GiB.
 	MaxRecord int64
-	// Keep, if set, retains a stream's bytes so that Reread can return to them.
+	// Keep, if set, retains a stream's bytes so that its records can be read again.
 	Keep source.Store
+	// Spool, if set, retains the rows of a source that is not read as text, to the same end.
+	Spool source.Store
 	// TempDir returns a folder for the copy that a File format needs of a stream.
 	TempDir func() (string, error)
 	// Advise, if set, may return a likely cause and its fix, which Blame adds to an error.

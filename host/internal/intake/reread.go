@@ -7,15 +7,27 @@ import (
 
 // CanReread reports whether records can be read again by their offsets.
 func (in *Input) CanReread() bool {
-	return in.splitter != nil && (in.Keep != nil || in.bytes.Seekable())
+	return in.Spools() || in.splitter != nil && (in.Keep != nil || in.bytes.Seekable())
 }
 
 // Bytes returns the source as chunks' offsets count it. The input must be able to reread.
-func (in *Input) Bytes() io.ReaderAt { return in.bytes }
+func (in *Input) Bytes() io.ReaderAt {
+	if in.Spools() {
+		return in.Spool
+	}
+	return in.bytes
+}
 
-// Spelling is equal and not empty for two inputs that read equal text as equal fields.
+// Length returns how many of those Bytes the scan went through.
+func (in *Input) Length() int64 { return in.end.Offset }
+
+// Spelling is equal and not empty for two inputs that read equal text as equal fields. Inputs that
+// spool must also have the same columns subscribed.
 func (in *Input) Spelling() string {
-	if in.splitter == nil {
+	switch {
+	case in.Spools():
+		return "spooled"
+	case in.splitter == nil:
 		return ""
 	}
 	return in.splitter.Spelling()
@@ -24,12 +36,17 @@ func (in *Input) Spelling() string {
 // NewRereader returns a function, for one goroutine, that decodes whole records taken from Bytes
 // into a chunk of the given ascending columns. The chunk is valid until the next call.
 func (in *Input) NewRereader(columns []int) func(records []byte) (*Chunk, error) {
-	decode := in.splitter.NewDecoder(columns)
+	var decode Decoder
+	if in.Spools() {
+		decode = in.newUnspooler(columns)
+	} else {
+		decode = in.splitter.NewDecoder(columns)
+	}
 	c := &Chunk{Stride: len(columns)}
 	return func(records []byte) (_ *Chunk, err error) {
 		c.Reset()
 		c.Data = slices.Grow(records, Padding)
-		c.Starts, _, err = decode(&c.Batch, len(records), true)
+		_, _, err = decode(&c.Batch, len(records), true)
 		c.square()
 		return c, err
 	}

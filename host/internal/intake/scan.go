@@ -85,6 +85,7 @@ type worker struct {
 	buffer   []byte
 	slack    int64
 	decoders []Decoder
+	spooler  spooler
 }
 
 func (w *worker) decoder(s *side) Decoder {
@@ -108,6 +109,7 @@ type side struct {
 	reading   sync.Mutex // serialises a reader that cannot be split
 	turns     turns
 
+	spooling               Gate // guards offset if the input spools
 	numbering              Gate // guards the next four
 	offset, records, lines int64
 	ended                  bool
@@ -159,7 +161,13 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 		readErr = earlier(s.in.checkWidths(c), readErr)
 	}
 	s.in.rows.Add(int64(len(c.Rows)))
-	err := cmp.Or(s.in.consume(c), readErr, ctx.Err())
+	var err error
+	if c.Written = c.Data; s.in.Spools() {
+		err = w.spooler.spool(c)
+	}
+	if err == nil {
+		err = cmp.Or(s.in.consume(c), readErr, ctx.Err())
+	}
 	if err != nil {
 		s.fail(c.Seq, err)
 	}

@@ -32,7 +32,10 @@ func (r *run) planSources(ctx context.Context) error {
 			TempDir: r.space.Dir,
 		}
 		if r.job.Rows != nil {
-			r.sources[side].Keep, r.sources[side].MaxRecord = r.space.NewTape(), r.space.MaxRecord()
+			r.sources[side].MaxRecord = r.space.MaxRecord()
+			if r.job.Spark == nil {
+				r.sources[side].Keep, r.sources[side].Spool = r.space.NewTape(), r.space.NewTape()
+			}
 		} else if r.guard != nil {
 			r.sources[side].MaxRecord = r.maxSummaryRecord()
 		}

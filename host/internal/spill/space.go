@@ -58,6 +58,13 @@ func (s *Space) WorkerMemory() int { return int(min(s.memory/4/int64(s.workers),
 // TapeMemory returns the share that tapes fill before they use the disk.
 func (s *Space) TapeMemory() int64 { return max(s.memory/2-processBytes, 0) }
 
+// FreeTapeMemory returns what is left of that share.
+func (s *Space) FreeTapeMemory() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.TapeMemory() - s.tapeSlabs*slabBytes
+}
+
 // HeapMemory returns the share left for the Go heap.
 func (s *Space) HeapMemory() int64 {
 	return max(s.memory-processBytes-slabsOffHeap*s.TapeMemory(), processBytes)

@@ -2,6 +2,7 @@ package spill
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 )
@@ -91,6 +92,46 @@ func (t *Tape) Held(offset, n int64) []byte {
 	}
 	held := t.slabs[offset/slabBytes][offset%slabBytes:]
 	return held[:min(n, int64(len(held)))]
+}
+
+// HeldBytes returns how much memory the tape has.
+func (t *Tape) HeldBytes() int64 {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return int64(len(t.slabs)) * slabBytes
+}
+
+// An Extent is a stretch of written bytes.
+type Extent struct{ Offset, Length int64 }
+
+// Gather appends scattered extents to dst.
+func (t *Tape) Gather(dst []byte, extents []Extent) ([]byte, error) {
+	t.mu.RLock()
+	slabs := t.slabs
+	t.mu.RUnlock()
+	held := uint64(len(slabs)) * slabBytes
+	for group := range slices.Chunk(extents, 32) {
+		// Touching a group's ends first lets their cache misses overlap.
+		var touched byte
+		for _, e := range group {
+			if first, last := uint64(e.Offset), uint64(e.Offset+e.Length-1); first <= last && last < held {
+				touched |= slabs[first/slabBytes][first%slabBytes] | slabs[last/slabBytes][last%slabBytes]
+			}
+		}
+		runtime.KeepAlive(touched)
+		for _, e := range group {
+			if at := uint64(e.Offset); at < held && at%slabBytes+uint64(e.Length) <= slabBytes {
+				dst = append(dst, slabs[at/slabBytes][at%slabBytes:][:e.Length]...)
+				continue
+			}
+			had := len(dst)
+			dst = slices.Grow(dst, int(e.Length))[:had+int(e.Length)]
+			if _, err := t.ReadAt(dst[had:], e.Offset); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return dst, nil
 }
 
 // View returns n written bytes, copying them to *scratch only if it must.

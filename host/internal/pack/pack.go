@@ -1,0 +1,72 @@
+// Package pack stores a row as its cells end to end, each after its length as a varint.
+package pack
+
+import (
+	"encoding/binary"
+
+	"github.com/tieout/tieout/sdk"
+)
+
+// shortCell is the most bytes that are copied without regard to a cell's length.
+const shortCell = 16
+
+// Room returns how many bytes Put needs for the cells at the given slots.
+func Room(cells []sdk.Span, slots []int) int {
+	room := binary.MaxVarintLen32*len(slots) + shortCell
+	for _, slot := range slots {
+		room += int(cells[slot].Len)
+	}
+	return room
+}
+
+// Put stores the cells at the given slots at dst[at:] and returns where they end. data includes
+// the padding after its last cell.
+func Put(dst []byte, at int, data []byte, cells []sdk.Span, slots []int) int {
+	for _, slot := range slots {
+		cell := cells[slot]
+		off, n := int(cell.Off), int(cell.Len)
+		if n > shortCell {
+			at += binary.PutUvarint(dst[at:], uint64(n))
+			at += copy(dst[at:], data[off:off+n])
+			continue
+		}
+		to, text := (*[1 + shortCell]byte)(dst[at:at+1+shortCell]), *(*[shortCell]byte)(data[off : off+shortCell])
+		to[0], *(*[shortCell]byte)(to[1:]) = byte(n), text
+		at += 1 + n
+	}
+	return at
+}
+
+// Append stores one cell.
+func Append(dst, cell []byte) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(cell))), cell...)
+}
+
+// CutNumber splits off a varint.
+func CutNumber(stored []byte) (n int, rest []byte) {
+	if stored[0] < 0x80 {
+		return int(stored[0]), stored[1:]
+	}
+	value, size := binary.Uvarint(stored)
+	return int(value), stored[size:]
+}
+
+// Cut splits off the first cell.
+func Cut(stored []byte) (cell, rest []byte) {
+	n, rest := CutNumber(stored)
+	return rest[:n], rest[n:]
+}
+
+// Split points each of cells at the next stored cell.
+func Split(cells [][]byte, stored []byte) {
+	at := 0
+	for i := range cells {
+		n := int(stored[at])
+		if at++; n >= 0x80 {
+			value, size := binary.Uvarint(stored[at-1:])
+			n, at = int(value), at+size-1
+		}
+		cells[i] = stored[at : at+n]
+		at += n
+	}
+}
