@@ -43,11 +43,11 @@ func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] 
 func newCase(seed uint64) *testCase {
 	r := rand.New(rand.NewPCG(seed, 3))
 	c := &testCase{Rand: r, memory: pick[int64](r, 1<<13, 1<<19, 0, 0), workers: pick(r, 1, 2, 5)}
-	size := pick(r, 0, 3, 40, 40, 300, 9000)
+	size := pick(r, 0, 3, 15, 40, 40, 300, 9000)
 	if size > 1000 {
 		c.memory = pick[int64](r, 1<<15, 1<<20, 0)
 	}
-	c.collide = size < 1000 && r.IntN(3) == 0
+	c.collide = size < 1000 && r.IntN(2) == 0
 	c.opaque = pick(r, [2]bool{}, [2]bool{}, [2]bool{}, [2]bool{true, true}, [2]bool{true}, [2]bool{false, true})
 	keys := max(pick(r, 2, size, 50*size, 50*size), 1)
 	for range size {

@@ -125,20 +125,3 @@ func (r *rowReader) put(dst, rewritten []byte, c *intake.Chunk, row int) (identi
 	}
 	return identity, dst[:pack.Put(dst, end, data, spans, r.slots[r.keys:])]
 }
-
-// A collector sends every row of one side to the sorter.
-type collector struct{ readers }
-
-func newCollector(e *Engine, side int) *collector {
-	return &collector{e.newReaders(side, len(e.columns))}
-}
-
-func (cl *collector) Consume(c *intake.Chunk) error {
-	r, w := cl.of(c.Worker), cl.engine.rows.Writer(c.Worker)
-	for row := range c.Rows {
-		if err := r.store(w, c, row, c.First+int64(row)); err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -18,6 +18,7 @@ import (
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
+	"github.com/tieout/tieout/host/internal/source"
 	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
@@ -45,7 +46,7 @@ func (c *testCase) run(t *testing.T) *sdk.Output {
 	for side, path := range c.write(t) {
 		spec := intake.Spec{
 			Location: path, Format: format, Options: options, Header: true, Expect: []string{"account"}, Pad: true,
-			Keep: space.NewTape(), Spool: space.NewTape(),
+			Keep: func() source.Store { return space.NewTape() },
 		}
 		if c.opaque[side] {
 			spec.Format.Open = func(ctx context.Context, src *sdk.Source) (sdk.Reader, error) {

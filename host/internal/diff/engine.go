@@ -1,7 +1,7 @@
 // Package diff matches the rows of two sources by key, in bounded memory.
 //
 // Rows are sorted by the hash of their key, resolved on their real bytes, and the findings sorted
-// back into input order. Most rows of most jobs are equal, so where both sources can be read again
+// back into input order. Most rows of most jobs are equal, so on one machine
 // an index of 16 bytes a row first settles those and couples most changed ones, and only the rest
 // are fetched and sorted.
 package diff
@@ -34,7 +34,7 @@ type Engine struct {
 
 	seed     uint64        // of the hash that brings equal keys together
 	hashMask uint64        // tests narrow it to make keys collide
-	index    *index        // nil if every row is sorted
+	index    *index        // nil on a cluster, where every row is sorted
 	rows     *spill.Sorter // by key hash, side and row
 	sample   *sampler      // nil in a full run
 
@@ -77,18 +77,12 @@ func (e *Engine) Bind(inputs [2]*intake.Input) (err error) {
 // Observe has every row or pair that is not identical passed to the observer.
 func (e *Engine) Observe(observer Observer) { e.observer = observer }
 
-// Subscribe asks the inputs for what the engine needs.
+// Subscribe asks the inputs, which must be able to reread, for what the engine needs.
 func (e *Engine) Subscribe() {
 	if e.sample != nil && !e.sample.Drawn {
 		e.sample.subscribe()
 	}
-	if e.inputs[job.Left].CanReread() && e.inputs[job.Right].CanReread() {
-		e.index = newIndex(e)
-		return
-	}
-	for side, in := range e.inputs {
-		in.Subscribe(newCollector(e, side), e.positions(side, len(e.columns))...)
-	}
+	e.index = newIndex(e)
 }
 
 // results are the sorters that resolving fills.

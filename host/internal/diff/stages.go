@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/gob"
 
+	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/spill"
 )
 
@@ -37,8 +38,31 @@ func (e *Engine) Share(seed uint64, sample Sample) {
 	}
 }
 
-// Rows returns the sorter of rows, in which equal keys have an equal Hi.
-func (e *Engine) Rows() *spill.Sorter { return e.rows }
+// SendRows takes the place of Subscribe, and sends every row, with an equal Hi for equal keys.
+// Call finish after the scan.
+func (e *Engine) SendRows(send func(spill.Record) error) (finish func(context.Context) error) {
+	e.rows.Divert(send)
+	for side, in := range e.inputs {
+		in.Subscribe(&collector{e.newReaders(side, len(e.columns))}, e.positions(side, len(e.columns))...)
+	}
+	return func(ctx context.Context) error { return spill.Seal(ctx, e.rows) }
+}
+
+// TakeRow receives what SendRows sent.
+func (e *Engine) TakeRow(r spill.Record) error { return e.rows.Take(r) }
+
+// A collector sends every row of one side to the sorter.
+type collector struct{ readers }
+
+func (cl *collector) Consume(c *intake.Chunk) error {
+	r, w := cl.of(c.Worker), cl.engine.rows.Writer(c.Worker)
+	for row := range c.Rows {
+		if err := r.store(w, c, row, c.First+int64(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Reduce resolves the rows that were taken and sends the outcome, on numbered channels.
 func (e *Engine) Reduce(ctx context.Context, send func(channel int, r spill.Record) error) error {

@@ -30,7 +30,7 @@ type Chunk struct {
 	// First is the number of data records before this chunk.
 	First int64
 	// Written has the rows as they stand at Offset in Input.Bytes, padded like Data. Starts has the
-	// place in it of each row, then of the chunk's end. They are set only if Input.CanReread.
+	// place in it of each row, then of the chunk's end.
 	Written []byte
 	Offset  int64
 	Starts  []uint32

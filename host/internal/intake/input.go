@@ -33,10 +33,8 @@ type Spec struct {
 	Pad bool
 	// MaxRecord is the length in bytes past which a record is refused; 0 means 1 GiB.
 	MaxRecord int64
-	// Keep, if set, retains a stream's bytes so that its records can be read again.
-	Keep source.Store
-	// Spool, if set, retains the rows of a source that is not read as text, to the same end.
-	Spool source.Store
+	// Keep, if set, returns a new store in which to retain what could not otherwise be read again.
+	Keep func() source.Store
 	// TempDir returns a folder for the copy that a File format needs of a stream.
 	TempDir func() (string, error)
 	// Advise, if set, may return a likely cause and its fix, which Blame adds to an error.
@@ -51,7 +49,8 @@ type Input struct {
 
 	bytes     source.Bytes // nil unless the format reads a file or stream
 	reader    sdk.Reader
-	splitter  splitter // nil if the reader can only go in order
+	splitter  splitter     // nil if the reader can only go in order
+	spool     source.Store // nil unless the input Spools
 	consumers []Consumer
 	needed    []int // ascending
 	span      *Range
@@ -79,7 +78,10 @@ func (in *Input) open(ctx context.Context) (err error) {
 	src := &sdk.Source{Location: path, Header: in.Header, Expect: in.Expect, Options: maps.Clone(in.Options)}
 	switch in.Format.Access {
 	case sdk.Stream:
-		how := source.Options{Text: in.Format.Text, Keep: in.Keep}
+		how := source.Options{Text: in.Format.Text}
+		if in.Keep != nil {
+			how.Keep = in.Keep()
+		}
 		if in.Format.Text {
 			how.Encoding = src.Options["encoding"]
 			delete(src.Options, "encoding")
@@ -100,6 +102,9 @@ func (in *Input) open(ctx context.Context) (err error) {
 	in.Columns = in.reader.Columns()
 	if in.Format.Access == sdk.Stream {
 		in.splitter, _ = in.reader.(splitter)
+	}
+	if in.splitter == nil && in.Keep != nil {
+		in.spool = in.Keep()
 	}
 	return nil
 }

@@ -5,15 +5,12 @@ import (
 	"slices"
 )
 
-// CanReread reports whether records can be read again by their offsets.
-func (in *Input) CanReread() bool {
-	return in.Spools() || in.splitter != nil && (in.Keep != nil || in.bytes.Seekable())
-}
+// Records can be read again by their offsets if the Spec has a Keep.
 
-// Bytes returns the source as chunks' offsets count it. The input must be able to reread.
+// Bytes returns the source as chunks' offsets count it.
 func (in *Input) Bytes() io.ReaderAt {
 	if in.Spools() {
-		return in.Spool
+		return in.spool
 	}
 	return in.bytes
 }

@@ -13,7 +13,7 @@ import (
 const rowEnd = 0
 
 // Spools reports that rows are reread from the spool, which has only the subscribed columns.
-func (in *Input) Spools() bool { return in.splitter == nil && in.Spool != nil }
+func (in *Input) Spools() bool { return in.spool != nil }
 
 // A spooler packs chunks for one worker.
 type spooler struct {
@@ -29,7 +29,7 @@ func (sp *spooler) spool(c *Chunk) error {
 		return err
 	}
 	c.Offset, s.offset = s.offset, s.offset+int64(len(c.Written))
-	_, err := s.in.Spool.Write(c.Written)
+	_, err := s.in.spool.Write(c.Written)
 	if err == nil {
 		s.spooling.Leave(c)
 	}

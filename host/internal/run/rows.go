@@ -99,15 +99,14 @@ func (p *rowsPart) sender(inputs [2]*intake.Input, _ int, shuffle, keep cluster.
 	if err != nil {
 		return nil, err
 	}
-	p.diff.Rows().Divert(func(r spill.Record) error { return shuffle(0, r) })
-	p.diff.Subscribe()
-	return func(ctx context.Context) error { return errors.Join(spill.Seal(ctx, p.diff.Rows()), finish(ctx)) }, nil
+	finishRows := p.diff.SendRows(func(r spill.Record) error { return shuffle(0, r) })
+	return func(ctx context.Context) error { return errors.Join(finishRows(ctx), finish(ctx)) }, nil
 }
 
 func (p *rowsPart) reducer(inputs [2]*intake.Input, keep cluster.Receiver) (reducer, error) {
 	finish, err := p.bindStage(inputs, keep)
 	return reducer{
-		take: func(_ int, r spill.Record) error { return p.diff.Rows().Take(r) },
+		take: func(_ int, r spill.Record) error { return p.diff.TakeRow(r) },
 		finish: func(ctx context.Context) (*fault, error) {
 			if err := p.diff.Reduce(ctx, keep); err != nil {
 				return nil, err

@@ -32,10 +32,8 @@ func (r *run) planSources(ctx context.Context) error {
 			TempDir: r.space.Dir,
 		}
 		if r.job.Rows != nil {
+			r.sources[side].Keep = func() source.Store { return r.space.NewTape() }
 			r.sources[side].MaxRecord = r.space.MaxRecord()
-			if r.job.Spark == nil {
-				r.sources[side].Keep, r.sources[side].Spool = r.space.NewTape(), r.space.NewTape()
-			}
 		} else if r.guard != nil {
 			r.sources[side].MaxRecord = r.maxSummaryRecord()
 		}
