@@ -2,8 +2,10 @@
 package option
 
 import (
+	"encoding/csv"
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // A Parser reads options one by one and keeps the first fault in Err.
@@ -54,6 +56,19 @@ func (p *Parser) Count(name string) int {
 		return 0
 	}
 	return value
+}
+
+// List returns an option that is names separated by commas, which may be quoted as in CSV.
+func (p *Parser) List(name string) []string {
+	if p.Values[name] == "" {
+		return nil
+	}
+	lines, err := csv.NewReader(strings.NewReader(p.Values[name])).ReadAll()
+	if err != nil || len(lines) != 1 {
+		p.Reject(name, "names separated by commas")
+		return nil
+	}
+	return lines[0]
 }
 
 // Separator resolves the spellings of a tab that are easy to type.

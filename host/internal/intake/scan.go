@@ -125,7 +125,9 @@ func newSide(in *Input, index int) *side {
 		s.headerRecords = 1
 	}
 	if in.splitter != nil {
-		s.origin, s.lines = in.splitter.FirstRecord()
+		if s.origin, s.lines = in.splitter.FirstRecord(); s.origin == 0 {
+			s.headerRecords = 0 // the names are in the records themselves
+		}
 		if r := in.span; r != nil {
 			s.origin, s.stop, s.records, s.lines = r.Offset, r.Stop, r.Records, r.Lines
 		}
