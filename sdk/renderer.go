@@ -88,7 +88,8 @@ type Summary struct {
 	AllKeys Table
 	// Formatted reports that the user chose how Table spells numbers, by a format or a locale.
 	Formatted bool
-	// Differs reports whether any key is one-sided or has a result that changed.
+	// Differs reports whether any key is one-sided or has a result that changed. In a profile, a
+	// change that rounding can explain does not count.
 	Differs bool
 	_       struct{}
 }

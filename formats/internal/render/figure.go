@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -38,4 +39,34 @@ func rounded(figure string, places int) string {
 		return compact(figure)
 	}
 	return grouped(shown)
+}
+
+// readable rounds a result's figures, and signs its changes.
+func readable(result []string, places int) []string {
+	result = slices.Clone(result)
+	for column, figure := range result {
+		switch {
+		case !isPlain(figure):
+		case column == percentageColumn:
+			result[column] = plus(figure) + rounded(figure, amountPlaces) + "%"
+		case column == differenceColumn:
+			result[column] = plus(figure) + rounded(figure, places)
+		default:
+			result[column] = rounded(figure, places)
+		}
+	}
+	return result
+}
+
+// dropResidue zeroes a change that lies beyond the digits of a result, or any in a summary that
+// does not differ.
+func dropResidue(result []string, differs bool) {
+	const relative, absolute = 1e-15, 0.001
+	size := magnitude(result[differenceColumn])
+	if size == 0 || differs && size >= min(relative*magnitude(result[beforeColumn]), absolute) {
+		return
+	}
+	if result[differenceColumn] = "0"; result[percentageColumn] != "" {
+		result[percentageColumn] = "0"
+	}
 }

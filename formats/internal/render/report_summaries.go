@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ func (b *builder) surveyOf(ctx context.Context, s sdk.Summary, room int) (*surve
 		s.Table = b.run.Tables[i]
 	}
 	v := &survey{places: make([]int, len(s.Results))}
-	for row, err := range summaryRows(ctx, &s) {
+	for row, err := range b.shownRows(ctx, &s) {
 		if err != nil {
 			return nil, err
 		}
@@ -51,6 +52,23 @@ func (b *builder) surveyOf(ctx context.Context, s sdk.Summary, room int) (*surve
 		v.groups++
 	}
 	return v, nil
+}
+
+// shownRows gives a profile's rows without the residue of summing equal amounts in another order.
+func (b *builder) shownRows(ctx context.Context, s *sdk.Summary) iter.Seq2[summaryRow, error] {
+	if b.run.Command != "run" {
+		return summaryRows(ctx, s)
+	}
+	return func(yield func(summaryRow, error) bool) {
+		for row, err := range summaryRows(ctx, s) {
+			for result := range slices.Chunk(row.results, resultColumns) {
+				dropResidue(result, s.Differs)
+			}
+			if !yield(row, err) {
+				return
+			}
+		}
+	}
 }
 
 // count tallies a row and returns how far its first result moved.
@@ -109,7 +127,7 @@ func (b *builder) addSummary(ctx context.Context, s *sdk.Summary) error {
 		layout.places = nil
 	}
 	if b.everyKey || int64(len(v.movers.items)) == v.groups {
-		b.add(block{grid: layout.whole(ctx, s)})
+		b.add(block{grid: layout.whole(s, b.shownRows(ctx, s))})
 	} else if err := b.addMovers(ctx, s, v, layout); err != nil {
 		return err
 	}
@@ -143,7 +161,7 @@ func (b *builder) addMovers(ctx context.Context, s *sdk.Summary, v *survey, layo
 	}
 	lines := make([][][]cell, len(places))
 	position := int64(0)
-	for row, err := range summaryRows(ctx, s) {
+	for row, err := range b.shownRows(ctx, s) {
 		if err != nil {
 			return err
 		}
@@ -194,10 +212,10 @@ func (l summaryLayout) grid(s *sdk.Summary) (g grid) {
 	return g
 }
 
-func (l summaryLayout) whole(ctx context.Context, s *sdk.Summary) *grid {
+func (l summaryLayout) whole(s *sdk.Summary, rows iter.Seq2[summaryRow, error]) *grid {
 	g := l.grid(s)
 	g.rows = func(yield func([]cell, error) bool) {
-		for row, err := range summaryRows(ctx, s) {
+		for row, err := range rows {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -236,23 +254,6 @@ func (l summaryLayout) lines(row summaryRow) (lines [][]cell) {
 		lines = append(lines, line)
 	}
 	return lines
-}
-
-// readable rounds a result's figures, and signs its changes.
-func readable(result []string, places int) []string {
-	result = slices.Clone(result)
-	for column, figure := range result {
-		switch {
-		case !isPlain(figure):
-		case column == percentageColumn:
-			result[column] = plus(figure) + rounded(figure, amountPlaces) + "%"
-		case column == differenceColumn:
-			result[column] = plus(figure) + rounded(figure, places)
-		default:
-			result[column] = rounded(figure, places)
-		}
-	}
-	return result
 }
 
 // number shows a figure in the user's own format, or else why there is none.

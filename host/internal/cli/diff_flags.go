@@ -27,7 +27,6 @@ type rowFlags struct {
 	dialectFlags
 	sourceFlags
 
-	JSON       bool `group:"Outputs:" name:"json" help:"Print the summary as JSON."`
 	ExitCode   bool `group:"Outputs:" help:"End with status 3 if the sides differ."`
 	NoProgress bool `group:"Outputs:" help:"Draw no progress bars on a terminal."`
 	folderFlags
@@ -73,12 +72,6 @@ func (f *rowFlags) job(command, left, right string) (*job.Job, error) {
 
 // applyToAnyJob applies the flags that mean the same with a config as without.
 func (f *rowFlags) applyToAnyJob(j *job.Job) error {
-	if f.JSON {
-		if cmp.Or(f.OutputFormat, "json") != "json" {
-			return usagef("--json cannot be combined with --output-format %s", f.OutputFormat)
-		}
-		j.Outputs[0].Format = "json"
-	}
 	j.ExitCode, j.Rows.Verify = f.ExitCode, f.Verify
 	return applyFlags(j, &f.sourceFlags, &f.outputFlags, &f.resourceFlags, &f.memoryFlags)
 }

@@ -68,6 +68,7 @@ func addOptions(options *map[string]string, flag string, settings []string) erro
 // outputFlags say where the results go.
 type outputFlags struct {
 	OutputFormat   string   `group:"Outputs:" placeholder:"NAME" help:"Render the report as table, json, markdown, junit or html."`
+	JSON           bool     `group:"Outputs:" name:"json" help:"Short for --output-format json."`
 	Output         string   `group:"Outputs:" placeholder:"PATH" help:"Write the report to a file instead of stdout."`
 	Sink           string   `group:"Outputs:" placeholder:"NAME" help:"Also deliver the result tables to this sink."`
 	SinkOption     []string `group:"Outputs:" placeholder:"K=V" sep:"none" help:"Set an option of the sink."`
@@ -77,9 +78,17 @@ type outputFlags struct {
 // apply takes the job's first output to be the command's usual report, which the flags may
 // redirect or replace, and adds the sink.
 func (f *outputFlags) apply(j *job.Job) error {
-	report := &j.Outputs[0]
-	if f.OutputFormat != "" && f.OutputFormat != report.Format {
-		report.Format, report.Options = f.OutputFormat, nil
+	report, format := &j.Outputs[0], f.OutputFormat
+	switch {
+	case f.JSON && cmp.Or(format, "json") != "json":
+		return fmt.Errorf("--json cannot be combined with --output-format %s", format)
+	case f.JSON:
+		format = "json"
+	case format == "" && j.Command != job.Compare: // whose report is specified, whatever its name
+		format = job.FormatOfReport(f.Output)
+	}
+	if format != "" && format != report.Format {
+		report.Format, report.Options = format, nil
 	}
 	if f.Output != "" && f.Output != "-" {
 		report.Path = f.Output

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -35,7 +34,6 @@ type runGrammar struct {
 	dialectFlags
 	sourceFlags
 
-	JSON       bool `group:"Outputs:" name:"json" help:"Print the result as JSON."`
 	NoProgress bool `group:"Outputs:" help:"Draw no progress bars on a terminal."`
 	folderFlags
 	outputFlags
@@ -45,11 +43,6 @@ type runGrammar struct {
 }
 
 func (g *runGrammar) run(ctx context.Context, a *app) error {
-	if g.JSON {
-		if g.OutputFormat = cmp.Or(g.OutputFormat, "json"); g.OutputFormat != "json" {
-			return usagef("--json cannot be combined with --output-format %s", g.OutputFormat)
-		}
-	}
 	overrides := &job.Job{Sources: [2]job.Source{{Location: g.Left}, {Location: g.Right}}}
 	if err := applyFlags(overrides, &g.dialectFlags, &g.sourceFlags); err != nil {
 		return err

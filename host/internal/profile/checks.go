@@ -36,13 +36,25 @@ func (b *builder) addCheck(c *criterion) {
 	if cmp.Or(c.Min, c.Max, c.MinPercent, c.MaxPercent) == "" {
 		b.fault(c.node, "it has no limit, so it could never fail; add max, min, max_percent or min_percent")
 	}
-	taken := slices.ContainsFunc(b.job.Checks, func(other job.Check) bool { return other.Name == c.Name })
-	if c.Name == "" {
-		built.Name = fmt.Sprintf("check %d", len(b.job.Checks)+1)
+	built.Name = cmp.Or(c.Name, c.subject())
+	taken := slices.ContainsFunc(b.job.Checks, func(other job.Check) bool { return other.Name == built.Name })
+	if taken && c.Name == "" {
+		built.Name += fmt.Sprintf(" (check %d)", len(b.job.Checks)+1)
 	} else if taken {
 		b.fault(c.at("name"), "an earlier check is named %q too; give each its own name", c.Name)
 	}
 	b.job.Checks = append(b.job.Checks, built)
+}
+
+// subject names a check that has no name.
+func (c *criterion) subject() string {
+	switch {
+	case c.Summary != "":
+		return "change in " + c.Summary
+	case c.Column != "":
+		return "mismatches in " + c.Column
+	}
+	return c.Count
 }
 
 func (b *builder) limits(c *criterion, suffix string, least, greatest number) job.Limits {

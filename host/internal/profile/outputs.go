@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"strings"
 
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
@@ -36,7 +35,7 @@ func (b *builder) buildReport(o *output, built *job.Output) {
 	if o.Path != "-" {
 		built.Path = b.resolve(o.Path)
 	}
-	if built.Format = cmp.Or(o.Format, formatOfReport(o.Path)); built.Format == "" {
+	if built.Format = cmp.Or(o.Format, job.FormatOfReport(o.Path)); built.Format == "" {
 		b.fault(o.at("format"), `missing; give a format such as "html", a sink or a dir`)
 		return
 	}
@@ -48,11 +47,6 @@ func (b *builder) buildReport(o *output, built *job.Output) {
 			b.fault(o.at("path"), "an earlier output goes to %s too; give each a path of its own", cmp.Or(built.Path, "standard output"))
 		}
 	}
-}
-
-func formatOfReport(path string) string {
-	byExtension := map[string]string{".html": "html", ".json": "json", ".md": "markdown", ".xml": "junit", ".txt": "table"}
-	return byExtension[strings.ToLower(filepath.Ext(path))]
 }
 
 func (b *builder) outputOptions(o *output, owner string, declared []sdk.Option) map[string]string {

@@ -119,7 +119,7 @@ options = { path = "r.db", replace = true }
 	same(t, j.Summaries[0].Rank, job.Rank{Result: 2, Percent: true, Limit: 16})
 	same(t, j.Summaries[0].NumberFormat, "%.2f")
 	same(t, j.Bridges, []job.Bridge{{Sum: []job.Pair{{"net amount", ""}}, By: []job.Pair{{"region", "area"}}, Top: job.DefaultTop}})
-	same(t, j.Checks, []job.Check{{Name: "check 1", Summary: "summary", Result: 2, Absolute: job.Limits{Max: "0.10"}, AllowAdded: true, AllowRemoved: true}})
+	same(t, j.Checks, []job.Check{{Name: "change in summary", Summary: "summary", Result: 2, Absolute: job.Limits{Max: "0.10"}, AllowAdded: true, AllowRemoved: true}})
 	same(t, j.Outputs, []job.Output{
 		{Format: "html", Path: "dir/r.html", Options: options{}},
 		{Directory: "dir/out", Prefix: job.DefaultPrefix},
@@ -208,10 +208,10 @@ func TestMistakes(t *testing.T) {
 		sources + "[rows]\nkey = 'a'\n[[check]]\ncolumn = 'a'\nmax = 0":           "is in the key",
 		sources + "[rows]\nkey='a'\ncolumns='b'\n[[check]]\ncolumn='c'\nmax=0":    `line 9: check[1].column: column "c" is not compared`,
 
-		sources + "[[output]]\nformat = 'htm'":                          "line 6: output[1].format: unknown output format",
-		sources + "[[output]]\nsink = 'stor'":                           "line 6: output[1].sink: unknown sink",
-		sources + "[[output]]\nsink = 'store'\npath = 'x'":              "line 7: output[1].path: a sink takes its destination as an option",
-		sources + "[[output]]\nsink = 'store'\noptions.pth = 'x'":       `did you mean "path"?`,
+		sources + "[[output]]\nformat = 'htm'":                           "line 6: output[1].format: unknown output format",
+		sources + "[[output]]\nsink = 'stor'":                            "line 6: output[1].sink: unknown sink",
+		sources + "[[output]]\nsink = 'store'\npath = 'x'":               "line 7: output[1].path: a sink takes its destination as an option",
+		sources + "[[output]]\nsink = 'store'\noptions.pth = 'x'":        `did you mean "path"?`,
 		sources + "[[output]]\nformat='json'\n[[output]]\nformat='html'": "output[2].path: an earlier output goes to standard output too",
 	} {
 		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), want) {

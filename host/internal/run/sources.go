@@ -39,6 +39,8 @@ func (r *run) planSources(ctx context.Context) error {
 		}
 		if r.job.Command == job.Compare {
 			r.sources[side].Advise = compare.Advise
+		} else if len(r.job.Summaries) > 0 {
+			r.sources[side].Advise = compare.AdviseProfile
 		}
 	}
 	return registry.CheckShared(r.sources[job.Left].Format, r.sources[job.Right].Format, r.job.Sources[job.Left].SharedOptions)
