@@ -123,7 +123,7 @@ func (b *builder) addSummary(ctx context.Context, s *sdk.Summary) error {
 		return nil
 	}
 	layout := summaryLayout{b.limits, results, v.places, v.ranked, v.added+v.removed > 0}
-	if s.Formatted || b.everyKey {
+	if s.Formatted {
 		layout.places = nil
 	}
 	if b.everyKey || int64(len(v.movers.items)) == v.groups {

@@ -19,7 +19,7 @@ func terminalLimits() limits {
 	return limits{cell: 40, sentenceLength: 300, names: 12, columns: 5, examples: 5, lines: 30, listed: 10_000, parts: 1000}
 }
 
-// Table writes a report for a terminal. For compare, whose result is its summary, nothing is cut.
+// Table writes a report for a terminal. For compare, whose result is its summary, no key is left out or cut.
 func Table(ctx context.Context, to io.Writer, out *sdk.Output) error {
 	l := terminalLimits()
 	switch out.Command {
