@@ -11,21 +11,16 @@ import (
 // for other programs.
 func workerCommand() command {
 	return command{
-		name: "worker", summary: "Run one stage of a Spark job", usage: []string{"MANIFEST STAGE TASK"},
+		name: "worker", summary: "Run one stage of a Spark job", usage: []string{"STAGE TASK"},
 		hidden: true, grammar: func() grammar { return &workerGrammar{} },
 	}
 }
 
 type workerGrammar struct {
-	Manifest string `arg:""`
-	Stage    string `arg:""`
-	Task     int    `arg:""`
+	Stage string `arg:""`
+	Task  int    `arg:""`
 }
 
 func (g *workerGrammar) run(ctx context.Context, a *app) error {
-	manifest, err := os.ReadFile(g.Manifest)
-	if err != nil {
-		return err
-	}
-	return run.Stage(ctx, manifest, g.Stage, g.Task, os.Stdin, run.Env{Registry: a.registry, Stdout: a.stdout})
+	return run.Stage(ctx, g.Stage, g.Task, os.Stdin, run.Env{Registry: a.registry, Stdout: a.stdout})
 }

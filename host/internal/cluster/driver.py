@@ -2,49 +2,58 @@
 
 import os
 import re
+import shutil
 import struct
 import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import IO, Iterable, Iterator, List, NamedTuple, Tuple
 
 from pyspark import SparkContext, SparkFiles
 
-HEADER = struct.Struct(">IIII")  # bucket, task, sequence, length
-FAILURE = re.compile(r"tieout stage failed: (?!%s)(.*)")
+HEADER = ">IIII"  # bucket, task, sequence, length
+HEADER_BYTES = struct.calcsize(HEADER)
+FAILURE = re.compile(r"RuntimeError: (the \w+ stage failed.*)")
 
 Frame = Tuple[Tuple[int, int, int], bytes]
 
 
 class Stages(NamedTuple):
-    """Starts the stages from the files that were shipped under these names."""
+    """Starts stages from the binary that was shipped under this name."""
 
     binary: str
-    manifest: str
+    # The manifest may hold secrets, and shipped files stay on the executors' disks.
+    manifest: bytes
 
     @contextmanager
     def start(self, stage: str, task: int) -> Iterator[Tuple[IO[bytes], IO[bytes]]]:
-        command = [SparkFiles.get(self.binary), "worker", SparkFiles.get(self.manifest), stage, str(task)]
+        command = [SparkFiles.get(self.binary), "worker", stage, str(task)]
+        environment = {**os.environ, "TIEOUT_PLUGIN_PATH": os.path.abspath(SparkFiles.getRootDirectory())}
         with tempfile.TemporaryFile() as errors:
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors)
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment)
             assert process.stdin and process.stdout
             try:
+                process.stdin.write(self.manifest)
+                process.stdin.flush()
                 yield process.stdin, process.stdout
-                process.stdin.close()
             except BrokenPipeError:
                 pass  # its status says why
             except BaseException:
                 process.terminate()
                 raise
             finally:
+                with suppress(BrokenPipeError):
+                    process.stdin.close()
                 process.stdout.close()
                 status = process.wait()
             if status != 0:
                 errors.seek(0)
-                said = errors.read(4096).decode(errors="replace").strip().replace("\n", " ")
-                raise RuntimeError("tieout stage failed: %s %d ended with status %d: %s" % (stage, task, status, said))
+                said = " ".join(errors.read(4096).decode(errors="replace").split())
+                raise RuntimeError(f"the {stage} stage failed in task {task} with status {status}: {said}")
 
     def run(self, stage: str, task: int) -> None:
         with self.start(stage, task):
@@ -53,17 +62,17 @@ class Stages(NamedTuple):
     def split(self, task: int) -> Iterator[Frame]:
         with self.start("split", task) as (_, frames):
             # Output that is cut short comes with a failing status.
-            while len(header := frames.read(HEADER.size)) == HEADER.size:
-                bucket, source, sequence, length = HEADER.unpack(header)
+            while len(header := frames.read(HEADER_BYTES)) == HEADER_BYTES:
+                bucket, source, sequence, length = struct.unpack(HEADER, header)
                 if length:
                     yield (bucket, source, sequence), frames.read(length)
 
     def reduce(self, bucket: int, frames: Iterable[Frame]) -> List[int]:
         with self.start("reduce", bucket) as (stream, _):
             for key, body in frames:
-                stream.write(HEADER.pack(*key, len(body)))
+                stream.write(struct.pack(HEADER, *key, len(body)))
                 stream.write(body)
-            stream.write(HEADER.pack(0, 0, 0, 0))
+            stream.write(bytes(HEADER_BYTES))
         return []
 
 
@@ -76,25 +85,31 @@ def schedule(spark: SparkContext, stages: Stages, tasks: int, buckets: int) -> N
     shuffled.mapPartitionsWithIndex(stages.reduce).count()
 
 
-def stop_with_parent(spark: SparkContext) -> None:
-    """Waits for tieout's end of our standard input to close."""
-    while os.read(0, 1):
-        pass
+def stop_after(tieout: int, spark: SparkContext, folders: List[Path]) -> None:
+    """Ends the job and tidies up if tieout is killed outright."""
+    with suppress(ProcessLookupError):
+        while True:
+            os.kill(tieout, 0)
+            time.sleep(1)
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
     spark.stop()
-    os._exit(1)
 
 
-def main(failure: str, tasks: str, buckets: str, binary: str, manifest: str, *plugins: str) -> None:
+def main(tieout: str, work: str, tasks: str, buckets: str, binary: str, *plugins: str) -> None:
+    private = Path(__file__).parent
+    stages = Stages(Path(binary).name, (private / "manifest").read_bytes())
+    (private / "manifest").unlink()
     spark = SparkContext()
-    threading.Thread(target=stop_with_parent, args=(spark,), daemon=True).start()
+    if os.name == "posix":  # elsewhere there is no harmless signal
+        threading.Thread(target=stop_after, args=(int(tieout), spark, [Path(work), private]), daemon=True).start()
     try:
-        for path in (binary, manifest, *plugins):
+        for path in (binary, *plugins):
             spark.addFile(path)
-        schedule(spark, Stages(os.path.basename(binary), os.path.basename(manifest)), int(tasks), int(buckets))
+        schedule(spark, stages, int(tasks), int(buckets))
     except Exception as error:
-        ours = FAILURE.search(str(error))
-        with open(failure, "w", encoding="utf-8") as report:
-            report.write(ours[1] if ours else " ".join(str(error).splitlines()[:2]))
+        ours = FAILURE.search(f"{type(error).__name__}: {error}")
+        (private / "failure").write_text(ours[1] if ours else " ".join(str(error).splitlines()[:2]), encoding="utf-8")
         raise
     finally:
         spark.stop()

@@ -85,5 +85,11 @@ func Read[Report any](f Folder, stage string, task int, receive Receiver) (repor
 	return report, gob.NewDecoder(in).Decode(&report)
 }
 
-// Remove deletes the folder.
-func (f Folder) Remove() error { return os.RemoveAll(string(f)) }
+// Remove deletes the folder. Renaming it first keeps a task that is still running from adding to it.
+func (f Folder) Remove() error {
+	closed := string(f) + "-closed"
+	if os.Rename(string(f), closed) != nil {
+		closed = string(f)
+	}
+	return os.RemoveAll(closed)
+}

@@ -23,7 +23,7 @@ const (
 
 	bufferedBytes   = 64 << 20
 	leastFrameBytes = 16 << 10
-	mostFrameBytes  = 1 << 20
+	mostFrameBytes  = 256 << 10 // Spark batches frames by their number, whatever their size
 )
 
 var errDamaged = errors.New("data passed between the stages is damaged or cut short")

@@ -36,29 +36,31 @@ const (
 // A Submission is a job as a scheduler sees it.
 type Submission struct {
 	job.Spark
-	// Manifest is given to every stage. It may hold secrets, so it stays out of the work folder.
+	// Manifest starts every stage's standard input. It may hold secrets, so it stays out of Folder.
 	Manifest       []byte
+	Folder         Folder
 	Tasks, Buckets int
 	Plugins        []string // executables that the tasks need
 }
 
-// A Scheduler runs all the stages of a submission.
-type Scheduler func(context.Context, *Submission) error
+// A Submitter is the path of spark-submit.
+type Submitter string
 
-// FindSpark returns a scheduler that uses the spark-submit on PATH or under SPARK_HOME.
-func FindSpark() (Scheduler, error) {
+// FindSpark looks on PATH and then under SPARK_HOME.
+func FindSpark() (Submitter, error) {
 	program, err := exec.LookPath("spark-submit")
 	if home := os.Getenv("SPARK_HOME"); err != nil && home != "" {
 		program, err = exec.LookPath(filepath.Join(home, "bin", "spark-submit"))
 	}
 	if err != nil {
-		return nil, errors.New("--spark needs spark-submit, which is neither on PATH nor under SPARK_HOME; " +
+		return "", errors.New("--spark needs spark-submit, which is neither on PATH nor under SPARK_HOME; " +
 			"install Apache Spark (for one machine: conda install -c conda-forge pyspark openjdk), or leave out --spark to run here")
 	}
-	return func(ctx context.Context, s *Submission) error { return submit(ctx, program, s) }, nil
+	return Submitter(program), nil
 }
 
-func submit(ctx context.Context, program string, s *Submission) (err error) {
+// Submit runs all the stages of a job.
+func (program Submitter) Submit(ctx context.Context, s *Submission) (err error) {
 	private, err := os.MkdirTemp("", "tieout-submit-")
 	if err != nil {
 		return err
@@ -68,25 +70,22 @@ func submit(ctx context.Context, program string, s *Submission) (err error) {
 	if err != nil {
 		return err
 	}
-	script, manifest, failure := filepath.Join(private, "driver.py"), filepath.Join(private, "tieout-manifest"), filepath.Join(private, "failure")
+	// The driver finds the other two beside itself.
+	script, manifest, failure := filepath.Join(private, "driver.py"), filepath.Join(private, "manifest"), filepath.Join(private, "failure")
 	if err := errors.Join(os.WriteFile(script, driver, 0o600), os.WriteFile(manifest, s.Manifest, 0o600)); err != nil {
 		return err
 	}
-	args := []string{"--master", s.Master, "--deploy-mode", "client", "--name", "tieout", "--conf", "spark.ui.showConsoleProgress=false"}
-	for _, setting := range s.Conf {
+	args := []string{"--master", s.Master, "--deploy-mode", "client"}
+	for _, setting := range append([]string{"spark.app.name=tieout", "spark.ui.showConsoleProgress=false"}, s.Conf...) {
 		args = append(args, "--conf", setting)
 	}
-	args = append(args, script, failure, strconv.Itoa(s.Tasks), strconv.Itoa(s.Buckets), self, manifest)
+	args = append(args, script, strconv.Itoa(os.Getpid()), string(s.Folder), strconv.Itoa(s.Tasks), strconv.Itoa(s.Buckets), self)
 
 	log := &sparkLog{logger: hclog.FromContext(ctx).Named("spark")}
-	cmd := exec.CommandContext(ctx, program, append(args, s.Plugins...)...)
+	cmd := exec.CommandContext(ctx, string(program), append(args, s.Plugins...)...)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = log, log, 15*time.Second
 	if runtime.GOOS != "windows" {
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // lets Spark stop its executors
-	}
-	// The driver gives up when this pipe closes, so Spark does not outlive a killed tieout.
-	if _, err := cmd.StdinPipe(); err != nil {
-		return err
 	}
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		reason := log.tail()

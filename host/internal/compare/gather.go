@@ -1,14 +1,14 @@
 package compare
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/binary"
 	"encoding/gob"
 	"errors"
+	"math"
+	"slices"
 
-	"github.com/tieout/tieout/host/internal/cluster"
 	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
@@ -16,32 +16,28 @@ import (
 // A Gathering puts together what SendGroups sent from every bucket, within a memory budget.
 type Gathering struct {
 	*Plan
-	sorter *spill.Sorter
-	outcome
-	groups tapedGroups
+	space         *spill.Space
+	byKey, byRank *spill.Sorter
+	surprises     [2]surprises // by side
 }
 
 // Gather returns an empty gathering.
 func (p *Plan) Gather(space *spill.Space) *Gathering {
-	return &Gathering{Plan: p, sorter: space.NewSorter(0, 8), groups: tapedGroups{space.NewTape(), space.NewTape(), len(p.Results)}}
+	return &Gathering{Plan: p, space: space, byKey: space.NewSorter(0, 8), byRank: space.NewSorter(0, 8)}
 }
 
 // Take receives one record.
 func (g *Gathering) Take(channel int, r spill.Record) error {
 	if channel == groupChannel {
-		return g.sorter.Take(r)
+		return g.byKey.Take(r)
 	}
-	var o outcome
-	if err := gob.NewDecoder(bytes.NewReader(r.Data)).Decode(&o); err != nil {
+	var found [2]surprises
+	if err := gob.NewDecoder(bytes.NewReader(r.Data)).Decode(&found); err != nil {
 		return err
 	}
-	g.Differs = g.Differs || o.Differs
-	if o.Refusal != "" && (g.Refusal == "" || bytes.Compare(o.RefusedKey, g.RefusedKey) < 0) {
-		g.RefusedKey, g.Refusal = o.RefusedKey, o.Refusal
-	}
-	for side, surprises := range o.Surprises {
+	for side, surprises := range found {
 		for i, s := range surprises {
-			g.Surprises[side][i].keepLeast(s)
+			g.surprises[side][i].keepLeast(s)
 		}
 	}
 	return nil
@@ -49,66 +45,76 @@ func (g *Gathering) Take(channel int, r spill.Record) error {
 
 // Report adds the summary to a run's output. Columns is the left header, if any.
 func (g *Gathering) Report(ctx context.Context, columns []string, out *sdk.Output) error {
-	if g.Refusal != "" {
-		return cluster.Restate(g.Refusal, true)
-	}
-	if err := spill.Seal(ctx, g.sorter); err != nil {
+	all, err := g.tape(ctx, g.byKey, func(r spill.Record) []byte {
+		_, stored, _ := bytes.Cut(r.Data, []byte{0, 1})
+		return stored
+	})
+	if err != nil {
 		return err
 	}
-	defer g.sorter.Discard()
-	r := &report{Plan: g.Plan, groups: g.groups, labels: g.Labels(columns)}
-	r.differs.Store(g.Differs)
-	err := g.lay(r)
-	summary, table := r.tables(columns)
+	r := &report{Plan: g.Plan, groups: all, labels: g.Labels(columns)}
+	err = g.inBlocks(ctx, all.Len(), func(from, to int) error { return r.survey(from, to, &shortlist{}) })
+	if err == nil && g.Rank.Result > 0 {
+		r.groups, r.ranked, err = g.rank(ctx, all)
+	}
+	if err != nil {
+		return err
+	}
+	r.rows = r.groups.Len()
+	summary, table := r.tables(columns, all)
 	out.Summaries, out.Tables = append(out.Summaries, summary), append(out.Tables, table)
-	for _, s := range append(g.Surprises[0][:], g.Surprises[1][:]...) {
+	for _, s := range slices.Concat(g.surprises[0][:], g.surprises[1][:]) {
 		if s.Warning != "" {
 			out.Warnings = append(out.Warnings, s.Warning)
 		}
 	}
-	return err
+	return nil
 }
 
-// lay writes the groups that the report shows to the tapes, in order, and counts them.
-func (g *Gathering) lay(r *report) error {
-	stored, ends := bufio.NewWriter(g.groups.stored), bufio.NewWriter(g.groups.ends)
-	// The writers keep their first error for Flush.
-	end := uint64(0)
-	_, _ = ends.Write(binary.LittleEndian.AppendUint64(nil, end))
-	var m spill.Merger
-	for m.Start(g.sorter, 0); m.Next(); {
-		if g.Rank.Result > 0 && m.Hi != unrankedHi {
-			if g.Rank.Limit > 0 && uint64(r.ranked) == g.Rank.Limit {
-				continue
-			}
-			r.ranked++
+// rank returns the groups that the report shows, of which the first so many are ranked.
+func (g *Gathering) rank(ctx context.Context, all *tapedGroups) (shown *tapedGroups, ranked int, err error) {
+	// A record's numbers are its size's ten bytes, inverted, and then its place in key order.
+	const unranked = math.MaxUint64
+	var stored []byte
+	for i := range all.Len() {
+		group, err := all.At(i)
+		if err != nil {
+			return nil, 0, err
 		}
-		_, group, _ := bytes.Cut(m.Data, []byte{0, 1})
-		end += uint64(len(group))
-		_, _ = stored.Write(group)
-		_, _ = ends.Write(binary.LittleEndian.AppendUint64(ends.AvailableBuffer(), end))
-		r.rows++
+		stored = group.append(stored[:0])
+		r := spill.Record{Hi: unranked, Lo: uint64(i), Data: stored}
+		if m := group.rankedBy(g.Rank); m.state == available {
+			exponent, significand := m.value.Abs().Bits()
+			r.Hi, r.Lo = math.MaxInt64-(uint64(exponent)<<48|significand>>16), ^significand<<48|r.Lo
+		}
+		if err := cmp.Or(g.byRank.Take(r), ctx.Err()); err != nil {
+			return nil, 0, err
+		}
 	}
-	return errors.Join(m.Close(), stored.Flush(), ends.Flush())
+	shown, err = g.tape(ctx, g.byRank, func(r spill.Record) []byte {
+		if r.Hi != unranked {
+			if g.Rank.Limit > 0 && uint64(ranked) == g.Rank.Limit {
+				return nil
+			}
+			ranked++
+		}
+		return r.Data
+	})
+	return shown, ranked, err
 }
 
-// tapedGroups are Groups that need not fit in memory.
-type tapedGroups struct {
-	stored, ends *spill.Tape
-	results      int
-}
-
-func (t tapedGroups) Len() int { return int(t.ends.Size()/8 - 1) }
-
-func (t tapedGroups) At(i int) (Group, error) {
-	bounds, err := t.ends.View(8*int64(i), 16, new([]byte))
-	if err != nil {
-		return Group{}, err
+// tape empties a sorter into Groups. Pick returns a record's stored group, or nil to leave it out.
+func (g *Gathering) tape(ctx context.Context, sorter *spill.Sorter, pick func(spill.Record) []byte) (*tapedGroups, error) {
+	if err := spill.Seal(ctx, sorter); err != nil {
+		return nil, err
 	}
-	start, end := binary.LittleEndian.Uint64(bounds), binary.LittleEndian.Uint64(bounds[8:])
-	stored, err := t.stored.View(int64(start), int(end-start), new([]byte))
-	if err != nil {
-		return Group{}, err
+	defer sorter.Discard()
+	groups := newTapedGroups(g.space, len(g.Results))
+	var m spill.Merger
+	for m.Start(sorter, 0); m.Next() && ctx.Err() == nil; {
+		if stored := pick(m.Record); stored != nil {
+			groups.add(stored)
+		}
 	}
-	return loadGroup(stored, t.results), nil
+	return groups, errors.Join(m.Close(), groups.flush(), ctx.Err())
 }

@@ -33,15 +33,15 @@ func (p *Plan) Report(ctx context.Context, groups Groups, columns []string) (sum
 		r.order, r.ranked, err = p.rankOrder(lists)
 		r.rows = len(r.order)
 	}
-	summary, full = r.tables(columns)
+	summary, full = r.tables(columns, groups)
 	return summary, full, err
 }
 
-func (r *report) tables(columns []string) (summary sdk.Summary, full sdk.Table) {
+func (r *report) tables(columns []string, inKeyOrder Groups) (summary sdk.Summary, full sdk.Table) {
 	p := r.Plan
 	formatted := r.table(columns, func(text []byte, x float80.Float) []byte { return p.format.Append(text, x, &p.locale) })
 	inFull := func(text []byte, x float80.Float) []byte { return x.AppendShortest(text) }
-	all := (&report{Plan: p, groups: r.groups, labels: r.labels, rows: r.groups.Len(), unranked: true}).table(columns, inFull)
+	all := (&report{Plan: p, groups: inKeyOrder, labels: r.labels, rows: inKeyOrder.Len(), unranked: true}).table(columns, inFull)
 	return sdk.Summary{
 		Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load(),
 		Formatted: p.NumberFormat != "" || p.Locale.Point == ',' || p.Locale.Thousands != "",

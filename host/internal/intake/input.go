@@ -23,7 +23,9 @@ type Spec struct {
 	Location string
 	Shown    string // the location without secrets
 	// Path, if set, is where to read in place of Location, which messages still name.
-	Path    string
+	Path string
+	// Copied says that Path is a copy of a pipe, which has no size to report.
+	Copied  bool
 	Format  sdk.Format
 	Options map[string]string
 	Header  bool

@@ -41,6 +41,9 @@ func folders() (dirs []string) {
 	return slices.DeleteFunc(dirs, func(dir string) bool { return !filepath.IsAbs(dir) })
 }
 
+// PluginName returns the name of the plugin at a path.
+func PluginName(path string) string { return pluginName(filepath.Base(path), runtime.GOOS) }
+
 // pluginName returns the NAME of a file called tieout-plugin-NAME, or "".
 func pluginName(file, system string) string {
 	runnable := true

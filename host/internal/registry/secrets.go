@@ -3,6 +3,7 @@ package registry
 import (
 	"encoding/json"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,15 @@ func (r *Registry) Conceal(location string) {
 		for piece := range strings.FieldsFuncSeq(password, func(c rune) bool { return strings.ContainsRune("/?#@:", c) }) {
 			r.secrets.add(piece)
 		}
+	}
+}
+
+// ConcealSetting conceals another program's NAME=VALUE: all of the value if the name suggests a secret.
+func (r *Registry) ConcealSetting(setting string) {
+	name, value, _ := strings.Cut(setting, "=")
+	if r.Conceal(value); regexp.MustCompile(`(?i)secret|password|token|credential|(access|account)[._]?key`).MatchString(name) &&
+		value != "true" && value != "false" {
+		r.secrets.add(value)
 	}
 }
 

@@ -3,12 +3,14 @@ package run
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/tieout/tieout/host/internal/cluster"
 	"github.com/tieout/tieout/host/internal/diff"
 	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/host/internal/spill"
 	"github.com/tieout/tieout/sdk"
 )
@@ -22,6 +24,22 @@ type manifest struct {
 	Seed    uint64
 	Tasks   []task // in input order, the left side's first
 	Buckets int
+	// LeftOnly is set if the right side cannot be opened, and all that matters is whether the left
+	// has an error to report first.
+	LeftOnly bool
+}
+
+// forStages returns what the stages need of a job. Each has one core and spills to its own machine,
+// and the secrets of sinks and of Spark stay behind.
+func forStages(j *job.Job, plugins []string) job.Job {
+	pins := maps.Clone(j.Pins)
+	maps.DeleteFunc(pins, func(name, _ string) bool {
+		return !slices.ContainsFunc(plugins, func(path string) bool { return registry.PluginName(path) == name })
+	})
+	staged := *j
+	staged.Pins, staged.Resources = pins, job.Resources{Workers: 1, Memory: j.Resources.Memory}
+	staged.Sources, staged.Outputs, staged.Spark, staged.Settings = [2]job.Source{}, nil, nil, nil
+	return staged
 }
 
 // A task reads one side: all of it, or the records that start in a range of bytes.

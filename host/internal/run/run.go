@@ -28,8 +28,6 @@ type Env struct {
 	Stdout   io.Writer
 	// Watch, if set, is called as inputs start to be read, and its result when they are done.
 	Watch func(inputs ...*intake.Input) (stop func())
-	// Scheduler, if set, runs the stages of a job for Spark in place of spark-submit.
-	Scheduler cluster.Scheduler
 }
 
 // A Result is what remains of a run once its outputs are written.
@@ -132,6 +130,9 @@ func (r *run) report(ctx context.Context) (*sdk.Output, error) {
 	out := &sdk.Output{Command: r.job.Command, Title: r.job.Title, Settings: r.job.Settings}
 	for side, in := range r.inputs {
 		out.Inputs[side] = sdk.Input{Side: in.Side, Location: in.Shown, Format: in.Format.Name, Bytes: in.Size(), Rows: in.Rows()}
+		if in.Copied {
+			out.Inputs[side].Bytes = 0
+		}
 		for _, warning := range in.Warnings() {
 			out.Warnings = append(out.Warnings, r.Registry.Redact(warning))
 		}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/host/internal/cluster"
+	"github.com/tieout/tieout/host/internal/intake"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/source"
 	"github.com/tieout/tieout/host/internal/spill"
@@ -31,24 +32,25 @@ const (
 
 // spread has a cluster read the sources, and gathers what it found.
 func (r *run) spread(ctx context.Context) (err error) {
-	schedule := r.Scheduler
-	if schedule == nil {
-		if schedule, err = cluster.FindSpark(); err != nil {
-			return err
-		}
+	spark, err := cluster.FindSpark()
+	if err != nil {
+		return err
 	}
-	m := &manifest{Job: *r.job, Seed: rand.Uint64()}
+	for _, setting := range r.job.Spark.Conf {
+		r.Registry.ConcealSetting(setting)
+	}
+	plugins := r.Registry.PluginsInUse()
+	m := &manifest{Job: forStages(r.job, plugins), Seed: rand.Uint64()}
 	if m.Folder, err = cluster.NewFolder(r.job.Resources.TempDir); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, m.Folder.Remove()) }()
-	for side := range r.inputs {
-		if err := r.share(ctx, m, side); err != nil {
-			if side == job.Right && r.job.Command == job.Compare {
-				return cmp.Or(r.scan(ctx, job.Left), err) // an error on the left comes first
-			}
-			return err
-		}
+	if err := r.share(ctx, m, job.Left); err != nil {
+		return err
+	}
+	rightErr := r.share(ctx, m, job.Right)
+	if m.LeftOnly = rightErr != nil; m.LeftOnly && r.job.Command != job.Compare {
+		return rightErr
 	}
 	if err := r.divide(m); err != nil {
 		return err
@@ -57,13 +59,26 @@ func (r *run) spread(ctx context.Context) (err error) {
 	if err := gob.NewEncoder(&encoded).Encode(m); err != nil {
 		return err
 	}
-	err = schedule(ctx, &cluster.Submission{
-		Spark: *r.job.Spark, Manifest: encoded.Bytes(), Tasks: len(m.Tasks), Buckets: m.Buckets, Plugins: r.Registry.PluginsInUse(),
+	err = spark.Submit(ctx, &cluster.Submission{
+		Spark: *r.job.Spark, Manifest: encoded.Bytes(), Folder: m.Folder, Tasks: len(m.Tasks), Buckets: m.Buckets, Plugins: plugins,
 	})
-	if err = cmp.Or(r.inputs[job.Left].Unchanged(), r.inputs[job.Right].Unchanged(), err); err != nil {
-		return err
+	for _, in := range r.shared(m) {
+		if changed := in.Unchanged(); changed != nil {
+			return changed
+		}
 	}
-	return r.gather(m)
+	if err != nil {
+		return cmp.Or(rightErr, err)
+	}
+	return cmp.Or(r.gather(ctx, m), rightErr)
+}
+
+// shared returns the inputs that the cluster reads.
+func (r *run) shared(m *manifest) []*intake.Input {
+	if m.LeftOnly {
+		return r.inputs[:job.Right]
+	}
+	return r.inputs[:]
 }
 
 // share opens one side here, where its header is checked, and tells the executors how to open it.
@@ -74,6 +89,7 @@ func (r *run) share(ctx context.Context, m *manifest, side int) (err error) {
 	case source.IsRegular(spec.Location) && !strings.HasPrefix(spec.Location, "/dev/"):
 		spec.Path, err = filepath.Abs(spec.Location)
 	default:
+		spec.Copied = true
 		spec.Path, err = source.Copy(ctx, spec.Location, string(m.Folder))
 	}
 	for _, option := range spec.Format.Options {
@@ -94,14 +110,17 @@ func (r *run) share(ctx context.Context, m *manifest, side int) (err error) {
 
 // divide cuts the sources into tasks and chooses the number of buckets.
 func (r *run) divide(m *manifest) error {
-	total := r.inputs[job.Left].Size() + r.inputs[job.Right].Size()
+	total := int64(0)
+	for _, in := range r.shared(m) {
+		total += in.Size()
+	}
 	step, err := r.sparkSetting("spark.tieout.rangeBytes", min(max(total/leastTasks, leastTaskBytes), taskBytes))
 	if err != nil {
 		return err
 	}
 	buckets, err := r.sparkSetting("spark.tieout.buckets", max(total/taskBytes, leastTasks))
 	m.Buckets, step = int(min(buckets, mostTasks)), max(step, total/mostTasks)
-	for side, in := range r.inputs {
+	for side, in := range r.shared(m) {
 		if !in.Splittable() {
 			m.Tasks = append(m.Tasks, task{Side: side, Whole: true})
 			continue
@@ -129,7 +148,7 @@ func (r *run) sparkSetting(name string, value int64) (_ int64, err error) {
 }
 
 // gather takes in what the stages kept, or returns the first fault in the data.
-func (r *run) gather(m *manifest) error {
+func (r *run) gather(ctx context.Context, m *manifest) error {
 	links, err := cluster.Read[chain](m.Folder, cluster.Chain, 0, nil)
 	if err != nil {
 		return err
@@ -152,7 +171,7 @@ func (r *run) gather(m *manifest) error {
 	}
 	for bucket := range m.Buckets {
 		reduced, err := cluster.Read[outcome](m.Folder, cluster.Reduce, bucket, receive)
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		first, unaccounted = first.or(reduced.Fault), unaccounted-reduced.Shuffled

@@ -2,7 +2,6 @@ package run
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/gob"
@@ -30,14 +29,13 @@ type stage struct {
 	index int
 }
 
-// Stage runs one task. A split writes its frames to env.Stdout, and a reduce reads them from frames.
-func Stage(ctx context.Context, encoded []byte, name string, index int, frames io.Reader, env Env) error {
-	m := &manifest{}
-	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(m); err != nil {
+// Stage runs one task, whose input starts with the manifest. A split writes its frames to
+// env.Stdout, and a reduce reads them from the rest of the input.
+func Stage(ctx context.Context, name string, index int, input io.Reader, env Env) error {
+	m, frames := &manifest{}, bufio.NewReader(input)
+	if err := gob.NewDecoder(frames).Decode(m); err != nil {
 		return fmt.Errorf("the job's manifest: %w", err)
 	}
-	// A task has one core, and spills to its own machine.
-	m.Job.Resources, m.Job.Spark = job.Resources{Workers: 1, Memory: m.Job.Resources.Memory}, nil
 	return m.inStage(ctx, env, index, func(s *stage) error {
 		switch name {
 		case cluster.Probe:
@@ -68,7 +66,9 @@ func (m *manifest) inStage(ctx context.Context, env Env, index int, do func(*sta
 
 func (s *stage) described() (inputs [2]*intake.Input) {
 	for side, description := range s.Inputs {
-		inputs[side] = description.Input(s.sources[side])
+		if side == job.Left || !s.LeftOnly {
+			inputs[side] = description.Input(s.sources[side])
+		}
 	}
 	return inputs
 }
@@ -130,13 +130,7 @@ func (s *stage) chain(ctx context.Context) (c chain, err error) {
 		if t.First {
 			at = s.Inputs[t.Side].Start
 		}
-		p, err := cluster.Read[probing](s.Folder, cluster.Probe, c.Needed, func(int, spill.Record) error { return nil })
-		if err == nil && !t.Whole && p.Start != at.Offset {
-			err = s.inStage(ctx, s.Env, c.Needed, func(again *stage) error { return again.probe(ctx, at.Offset) })
-		}
-		if err == nil {
-			p, err = cluster.Read[probing](s.Folder, cluster.Probe, c.Needed, func(_ int, r spill.Record) error { return s.rows.diff.TakeLot(r) })
-		}
+		p, err := s.probingFrom(ctx, c.Needed, at.Offset)
 		if err != nil {
 			return c, err
 		}
@@ -147,6 +141,23 @@ func (s *stage) chain(ctx context.Context) (c chain, err error) {
 		c.Sample, err = s.rows.diff.Draw(ctx)
 	}
 	return c, err
+}
+
+// probingFrom returns the probing of a task from its true start, and takes its lots.
+func (s *stage) probingFrom(ctx context.Context, index int, start int64) (probing, error) {
+	misplaced := func(p probing) bool { return !s.Tasks[index].Whole && p.Start != start }
+	p, err := cluster.Read[probing](s.Folder, cluster.Probe, index, func(int, spill.Record) error { return nil })
+	if err == nil && misplaced(p) {
+		err = s.inStage(ctx, s.Env, index, func(again *stage) error { return again.probe(ctx, start) })
+	}
+	if err != nil {
+		return p, err
+	}
+	p, err = cluster.Read[probing](s.Folder, cluster.Probe, index, func(_ int, r spill.Record) error { return s.rows.diff.TakeLot(r) })
+	if err == nil && misplaced(p) {
+		err = errors.New("a late attempt at a task replaced its result; run again")
+	}
+	return p, err
 }
 
 func (s *stage) readChain() (chain, error) {
@@ -204,7 +215,7 @@ func (s *stage) reduce(ctx context.Context, frames io.Reader, keep cluster.Recei
 			return o, err
 		}
 	}
-	o.Shuffled, err = cluster.ReadFrames(bufio.NewReader(frames), func(channel int, r spill.Record) error {
+	o.Shuffled, err = cluster.ReadFrames(frames, func(channel int, r spill.Record) error {
 		return reducers[channel/partChannels].take(channel%partChannels, r)
 	})
 	for i := 0; i < len(reducers) && err == nil; i++ {

@@ -20,6 +20,9 @@ func (p *summaryPart) sender(inputs [2]*intake.Input, side int, shuffle, _ clust
 func (p *summaryPart) reducer(inputs [2]*intake.Input, keep cluster.Receiver) (reducer, error) {
 	var relays [2]*intake.Relay
 	for side, in := range inputs {
+		if in == nil {
+			break
+		}
 		if err := p.bind(side, in); err != nil {
 			return reducer{}, err
 		}
@@ -31,6 +34,9 @@ func (p *summaryPart) reducer(inputs [2]*intake.Input, keep cluster.Receiver) (r
 	}
 	finish := func(ctx context.Context) (*fault, error) {
 		for side, relay := range relays {
+			if relay == nil {
+				return nil, nil
+			}
 			if err := relay.Flush(); err != nil {
 				return newFault(side, err, 0), nil
 			}
