@@ -15,6 +15,10 @@ import (
 const root = "../.."
 
 func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "spark-submit" {
+		standInForSpark()
+		return
+	}
 	testscript.Main(m, map[string]func(){"tieout": main})
 }
 

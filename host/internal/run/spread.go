@@ -97,13 +97,13 @@ func (r *run) share(ctx context.Context, m *manifest, side int) (err error) {
 			spec.Options[option.Name], err = filepath.Abs(path)
 		}
 	}
+	m.Job.Sources[side] = job.Source{Location: spec.Location, Format: spec.Format.Name, Options: spec.Options, NoHeader: !spec.Header}
 	if err != nil {
 		return m.Inputs[side].Input(*spec).Blame(err)
 	}
 	if err := r.open(ctx, side); err != nil {
 		return err
 	}
-	m.Job.Sources[side] = job.Source{Location: spec.Location, Format: spec.Format.Name, Options: spec.Options, NoHeader: !spec.Header}
 	m.Paths[side], m.Inputs[side] = spec.Path, r.inputs[side].Description()
 	return nil
 }

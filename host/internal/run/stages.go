@@ -192,6 +192,11 @@ func (s *stage) split(ctx context.Context, keep cluster.Receiver) (o outcome, er
 	if err := intake.Scan(ctx, 1, in)[0]; err != nil {
 		const headerAndNext = 2
 		o.Fault = newFault(side, err, in.End().Records+headerAndNext)
+		for bucket := range s.Buckets {
+			if err := frames.Add(s.faultChannel(), spill.Record{Hi: uint64(bucket)}); err != nil {
+				return o, err
+			}
+		}
 	} else if s.index == links.Needed-1 && links.Needed < len(s.Tasks) {
 		return o, in.Blame(errors.New("the source could not be read at first, and then it could; run again"))
 	}
@@ -203,6 +208,10 @@ func (s *stage) split(ctx context.Context, keep cluster.Receiver) (o outcome, er
 	o.Reading, o.Shuffled = in.Reading(), frames.Records
 	return o, frames.Close()
 }
+
+// faultChannel tells every bucket that a split met a fault. Only a summary can find an earlier one,
+// and the rows may hold the bad cell, so they are left unmatched.
+func (s *stage) faultChannel() int { return len(s.parts) * partChannels }
 
 // reduce runs every part on the rows of one bucket.
 func (s *stage) reduce(ctx context.Context, frames io.Reader, keep cluster.Receiver) (o outcome, err error) {
@@ -216,6 +225,12 @@ func (s *stage) reduce(ctx context.Context, frames io.Reader, keep cluster.Recei
 		}
 	}
 	o.Shuffled, err = cluster.ReadFrames(frames, func(channel int, r spill.Record) error {
+		if channel == s.faultChannel() {
+			if s.rows != nil {
+				reducers[0].finish = func(context.Context) (*fault, error) { return nil, nil }
+			}
+			return nil
+		}
 		return reducers[channel/partChannels].take(channel%partChannels, r)
 	})
 	for i := 0; i < len(reducers) && err == nil; i++ {
