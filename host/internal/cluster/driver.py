@@ -81,7 +81,7 @@ def schedule(spark: SparkContext, stages: Stages, tasks: int, buckets: int) -> N
     numbers.foreach(lambda task: stages.run("probe", task))
     stages.run("chain", 0)
     # The sort restores input order within each key, on which sums depend.
-    shuffled = numbers.flatMap(stages.split).repartitionAndSortWithinPartitions(buckets, lambda key: key[0])
+    shuffled = numbers.flatMap(stages.split).repartitionAndSortWithinPartitions(buckets, lambda key: key[0], keyfunc=lambda key: key)
     shuffled.mapPartitionsWithIndex(stages.reduce).count()
 
 
