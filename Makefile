@@ -9,7 +9,7 @@ export CGO_ENABLED = 0
 PROGRAMS = ./cmd/tieout $(wildcard ./plugins/tieout-plugin-*)
 STAMP = -X github.com/tieout/tieout/host/internal/cli.release=$(VERSION)
 # Go's ./... passes over testdata.
-PACKAGES = ./... $(wildcard ./testdata/bench)
+PACKAGES = ./... ./testdata/bench
 # Those with assembly, and those whose tests drive it.
 ASSEMBLY = $(shell $(GO) list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...) ./formats/... ./ops ./cmd/tieout
 
