@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout/tieout/sdk"
@@ -17,9 +16,14 @@ import (
 const (
 	maxPageBytes  = 1 << 30
 	maxPageValues = 1 << 27
+	// Past expansionAllowance, the pages in memory may be at most maxExpansion times the file.
+	maxExpansion, expansionAllowance = 1000, 256 << 20
 )
 
-var errDamaged = errors.New("the data is damaged")
+var (
+	errDamaged   = errors.New("the Parquet file is damaged")
+	errLargePage = fmt.Errorf("%w: a page is larger than the limit of %d MiB or %d values", sdk.ErrRefused, maxPageBytes>>20, maxPageValues)
+)
 
 // A chunk reads one column's pages within a row group.
 //
@@ -30,11 +34,10 @@ type chunk struct {
 	column     *column
 	meta       *format.ColumnChunk
 	in         *bufio.Reader
-	headers    thrift.Decoder
-	protocol   thrift.CompactProtocol
 	compressed []byte
 	dictionary *dictionary
-	rest       run // what is unclaimed of the current page
+	held       int64 // bytes of the current page, unless it is the dictionary
+	rest       run   // what is unclaimed of the current page
 }
 
 func (c *chunk) start(meta *format.ColumnChunk) {
@@ -48,8 +51,7 @@ func (c *chunk) start(meta *format.ColumnChunk) {
 		c.in = bufio.NewReader(section)
 	}
 	c.in.Reset(section)
-	c.headers.Reset(c.protocol.NewReader(c.in))
-	c.meta, c.dictionary = meta, nil
+	c.meta, c.dictionary, c.held = meta, nil, 0
 }
 
 // nextPage decodes the next page that has rows, of which the row group has only rowsLeft.
@@ -74,8 +76,8 @@ func (c *chunk) nextPage(rowsLeft int64) error {
 
 func (c *chunk) readPage(p *page, rowsLeft int64) (rows int, err error) {
 	var header format.PageHeader
-	if err := c.headers.Decode(&header); err != nil {
-		return 0, damaged(err)
+	if err := decodeMetadata(c.in, c.reader.size, &header); err != nil {
+		return 0, err
 	}
 	count := valueCount(&header)
 	size, stored := int64(header.UncompressedPageSize), int64(header.CompressedPageSize)
@@ -84,8 +86,9 @@ func (c *chunk) readPage(p *page, rowsLeft int64) (rows int, err error) {
 		return 0, damaged("a page header has impossible sizes")
 	case header.Type != format.DictionaryPage && int64(count) > rowsLeft:
 		return 0, damaged("a page has more rows than its row group")
-	case size > maxPageBytes || count > maxPageValues:
-		return 0, fmt.Errorf("%w: a page is larger than the limit of %d MiB or %d values", sdk.ErrRefused, maxPageBytes>>20, maxPageValues)
+	}
+	if err := c.reserve(&header, count); err != nil {
+		return 0, err
 	}
 	if err := c.readBody(p, &header); err != nil {
 		return 0, err
@@ -100,6 +103,24 @@ func (c *chunk) readPage(p *page, rowsLeft int64) (rows int, err error) {
 		return count, p.decodeV2(&header.DataPageHeaderV2.V, c.dictionary)
 	}
 	return 0, nil
+}
+
+// reserve refuses a page that would take more memory, alone or beside those of the other columns,
+// than the file accounts for.
+func (c *chunk) reserve(header *format.PageHeader, count int) error {
+	if header.UncompressedPageSize > maxPageBytes || count > maxPageValues {
+		return errLargePage
+	}
+	const valueBytes = 8
+	size := int64(header.UncompressedPageSize) + valueBytes*int64(count)
+	c.reader.held += size - c.held
+	if c.held = size; header.Type == format.DictionaryPage {
+		c.held = 0 // it stays until the row group ends
+	}
+	if c.reader.held > max(expansionAllowance, maxExpansion*c.reader.size) {
+		return fmt.Errorf("%w: the pages expand to more than the limit of %d times the file", sdk.ErrRefused, maxExpansion)
+	}
+	return nil
 }
 
 // valueCount returns -1 if the header lacks the part that its type calls for.

@@ -193,14 +193,38 @@ func (p *page) expand(values []byte, count int, encoding format.Encoding) error 
 			return errShortPage()
 		}
 	}
+	if encoding == format.DeltaByteArray && p.prefixBytes(values) > maxPageBytes {
+		return errLargePage
+	}
 	kind := physicalType(p.column)
+	// DuckDB takes the deltas of 32-bit integers in 64 bits, which the library rejects.
+	widened := encoding == format.DeltaBinaryPacked && p.column.physical == format.Int32
+	if widened {
+		kind = parquet.Int64Type
+	}
 	p.decoded = resize(p.decoded, max(len(values), min(count*p.column.width, maxPageBytes)))
 	decoded, err := kind.Decode(kind.NewValues(p.decoded[:0], p.offsets[:0]), values, parquet.LookupEncoding(encoding))
 	if err != nil {
 		return damaged(err)
 	}
-	p.data, p.offsets = decoded.Data()
+	if p.data, p.offsets = decoded.Data(); widened {
+		for i := range len(p.data) / 8 {
+			binary.LittleEndian.PutUint32(p.data[4*i:], binary.LittleEndian.Uint32(p.data[8*i:]))
+		}
+	}
+	if cap(p.data) > cap(p.decoded) {
+		p.decoded = p.data
+	}
 	return nil
+}
+
+// prefixBytes returns how much the values of a DELTA_BYTE_ARRAY page repeat of each other.
+func (p *page) prefixBytes(values []byte) (total int64) {
+	p.indexes, _ = parquet.DeltaBinaryPacked.DecodeInt32(p.indexes, values) // expand meets any error again
+	for _, length := range p.indexes {
+		total += int64(length)
+	}
+	return total
 }
 
 // deltaCount returns the third number of a delta header, which the library would allocate.

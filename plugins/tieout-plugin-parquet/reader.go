@@ -10,7 +10,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout/tieout/plugins/internal/selection"
@@ -43,6 +42,7 @@ type reader struct {
 	chunks  []*chunk          // of the current group
 	left    int64             // rows of the current group not yet claimed
 	claimed int64
+	held    int64 // bytes of the chunks' current pages and dictionaries
 	codecs  codecs
 	pages   sync.Pool
 }
@@ -57,35 +57,26 @@ func open(_ context.Context, source *sdk.Source) (sdk.Reader, error) {
 		return nil, err
 	}
 	r := &reader{file: file, null: style.Null}
-	if err := guard(func() error { return r.readFooter(style) }); err != nil {
-		return nil, errors.Join(fmt.Errorf("not a readable Parquet file: %w", err), file.Close())
+	if err := guard(func() error { return r.describe(style) }); err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
 	return r, nil
 }
 
-func (r *reader) readFooter(style spell.Style) error {
+func (r *reader) describe(style spell.Style) error {
 	info, err := r.file.Stat()
 	if err != nil {
 		return err
 	}
-	if r.size = info.Size(); r.size < int64(len("PAR1sizePAR1")) {
-		return fmt.Errorf("it has only %d bytes", r.size)
-	}
-	file, err := parquet.OpenFile(r.file, r.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	r.size = info.Size()
+	footer, err := readFooter(r.file, r.size)
 	if err != nil {
 		return err
 	}
-	footer := file.Metadata()
-	rows := int64(0)
-	for _, group := range footer.RowGroups {
-		if rows += group.NumRows; group.NumRows < 0 {
-			return errors.New("a row group has a negative length")
-		}
+	r.groups = footer.RowGroups
+	if r.columns, err = topColumns(footer, style); err != nil {
+		return err
 	}
-	if rows != footer.NumRows {
-		return fmt.Errorf("it declares %d rows but its row groups hold %d", footer.NumRows, rows)
-	}
-	r.groups, r.columns = footer.RowGroups, topColumns(footer.Schema, style)
 	names := make([]string, len(r.columns))
 	for i := range names {
 		names[i] = r.columns[i].name
@@ -160,7 +151,7 @@ func (r *reader) advance() error {
 
 func (r *reader) startGroup() {
 	group := &r.groups[0]
-	r.groups, r.left = r.groups[1:], group.NumRows
+	r.groups, r.left, r.held = r.groups[1:], group.NumRows, 0
 	if r.chunks == nil {
 		for _, i := range r.Wanted {
 			r.chunks = append(r.chunks, &chunk{reader: r, column: &r.columns[i]})

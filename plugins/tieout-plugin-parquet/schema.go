@@ -28,8 +28,8 @@ type column struct {
 }
 
 // topColumns walks the schema, which lists its tree depth first.
-func topColumns(schema []format.SchemaElement, style spell.Style) []column {
-	var columns []column
+func topColumns(footer *format.FileMetaData, style spell.Style) (columns []column, err error) {
+	schema := footer.Schema
 	leaves, descendants := 0, int32(0)
 	for i := 1; i < len(schema); i++ {
 		element := &schema[i]
@@ -44,10 +44,15 @@ func topColumns(schema []format.SchemaElement, style spell.Style) []column {
 			descendants += element.NumChildren.V
 		}
 	}
-	if len(columns) != int(schema[0].NumChildren.V) {
-		panic("the schema is not a tree")
+	if len(schema) == 0 || len(columns) != int(schema[0].NumChildren.V) || descendants != 0 {
+		return nil, damaged("the schema is not a tree")
 	}
-	return columns
+	for _, group := range footer.RowGroups {
+		if len(group.Columns) != leaves {
+			return nil, damaged("a row group does not have the columns of the schema")
+		}
+	}
+	return columns, nil
 }
 
 func newColumn(e *format.SchemaElement, leaf int, style spell.Style) column {
@@ -64,7 +69,10 @@ func newColumn(e *format.SchemaElement, leaf int, style spell.Style) column {
 	case format.Int96:
 		c.width = 12
 	case format.FixedLenByteArray:
-		c.width = int(e.TypeLength.V)
+		if c.width = int(e.TypeLength.V); c.width <= 0 {
+			c.unreadable = damaged("a type of fixed length has no length")
+			return c
+		}
 	}
 	if e.ConvertedType.Valid && e.ConvertedType.V == deprecated.Interval {
 		c.unreadable = noSpelling("an INTERVAL")

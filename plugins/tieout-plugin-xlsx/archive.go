@@ -20,6 +20,7 @@ const (
 	maxOtherBytes   = 64 << 20
 	maxExpansion    = 500 // for a part larger than maxOtherBytes
 	maxTextBytes    = 16 << 20
+	maxDepth        = 1000
 )
 
 var errLongText = fmt.Errorf("%w: a cell or tag is longer than the limit of %d MiB", sdk.ErrRefused, maxTextBytes>>20)
@@ -118,11 +119,30 @@ func (a *archive) decode(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	p.unread = maxOtherBytes + 1
-	if err = p.blame(p.Decode(into)); err == nil {
+	if err = p.blame(xml.NewTokenDecoder(&shallow{part: p}).Decode(into)); err == nil {
 		err = p.finish()
 	}
 	return errors.Join(err, p.file.Close())
+}
+
+// shallow limits nesting, since a decoder keeps a record of each open element.
+type shallow struct {
+	part  *part
+	depth int
+}
+
+func (s *shallow) Token() (xml.Token, error) {
+	s.part.unread = maxTextBytes
+	token, err := s.part.RawToken()
+	switch token.(type) {
+	case xml.StartElement:
+		if s.depth++; s.depth > maxDepth {
+			return nil, fmt.Errorf("%w: part %q is nested deeper than the limit of %d levels", sdk.ErrRefused, s.part.name, maxDepth)
+		}
+	case xml.EndElement:
+		s.depth--
+	}
+	return token, err
 }
 
 // A relationship links one part to another.

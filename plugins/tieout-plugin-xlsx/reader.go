@@ -13,6 +13,8 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
+const recalculate = "open the workbook in a spreadsheet program and save it"
+
 func inputFormat() sdk.Format {
 	return sdk.Format{
 		Name:       "xlsx",
@@ -37,6 +39,7 @@ type reader struct {
 	null     string
 	current  row
 	warnings []string
+	doubted  bool // a formula's result
 }
 
 func open(ctx context.Context, source *sdk.Source) (sdk.Reader, error) {
@@ -149,9 +152,13 @@ func (r *reader) appendRow(b *sdk.Batch, current *row) error {
 			b.AppendString(r.null)
 		case cells[0].uncalculated:
 			b.Cells = b.Cells[:complete]
-			return fmt.Errorf("cell %s has a formula that was never calculated; open the workbook in a spreadsheet program and save it",
-				cellName(column, current.number))
+			return fmt.Errorf("cell %s has a formula that was never calculated; %s", cellName(column, current.number), recalculate)
 		default:
+			if cells[0].doubtful && !r.doubted {
+				r.doubted = true
+				r.warnings = append(r.warnings, fmt.Sprintf("the formula in cell %s was saved as 0 and may never have been calculated; %s",
+					cellName(column, current.number), recalculate))
+			}
 			b.Append(current.value(cells[0]))
 		}
 	}

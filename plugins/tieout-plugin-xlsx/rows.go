@@ -29,6 +29,8 @@ type cell struct {
 	start, end int // in the row's text
 	// uncalculated marks a formula that was saved without its result.
 	uncalculated bool
+	// doubtful marks one saved with the 0 that some writers put in place of a result.
+	doubtful bool
 }
 
 func (r *row) value(c cell) []byte { return r.text[c.start:c.end] }
@@ -150,6 +152,7 @@ func (s *rowScanner) scanCell(r *row, column int, tag xml.StartElement) error {
 		stored = len(s.raw) > 0
 	}
 	c := cell{column: column, start: len(r.text), uncalculated: formula && !stored}
+	c.doubtful = formula && s.book.stale && string(s.raw) == "0"
 	if stored {
 		r.text, err = s.book.spellCell(r.text, s.raw, kind, attribute(tag, "s"))
 	}

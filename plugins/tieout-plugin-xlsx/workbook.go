@@ -17,7 +17,9 @@ type workbook struct {
 	*archive
 	sheets   []sheet
 	date1904 bool
-	styles   []numberKind // by a cell's style number
+	// stale says that the writer left the formulas for a spreadsheet program to calculate.
+	stale  bool
+	styles []numberKind // by a cell's style number
 	// Shared string i ends at stringEnds[i] in stringText.
 	stringText []byte
 	stringEnds []uint32
@@ -73,6 +75,9 @@ func (w *workbook) loadSheets(name string, links []relationship) error {
 		Properties struct {
 			Date1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
@@ -82,7 +87,7 @@ func (w *workbook) loadSheets(name string, links []relationship) error {
 	if err := w.decode(name, &book); err != nil {
 		return err
 	}
-	w.date1904 = book.Properties.Date1904
+	w.date1904, w.stale = book.Properties.Date1904, book.Calculation.OnLoad
 	byID := map[string]relationship{}
 	for _, link := range links {
 		byID[link.ID] = link
