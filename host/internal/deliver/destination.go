@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -150,6 +151,25 @@ func (c *claims) claim(path string) (destination, error) {
 		*c = append(*c, claim{d, fmt.Sprintf("another output (%s)", path)})
 	}
 	return d, nil
+}
+
+// checkFolder fails if a sink's folder holds a claimed file that is named after a table, since the
+// sink may put that table in its place.
+func (c claims) checkFolder(path string, tables []string) error {
+	entries, _ := os.ReadDir(path) // it need not be a folder
+	for _, entry := range entries {
+		stem := strings.ToLower(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())))
+		if !slices.ContainsFunc(tables, func(table string) bool { return strings.HasSuffix(stem, strings.ToLower(table)) }) {
+			continue
+		}
+		info, err := os.Stat(filepath.Join(path, entry.Name()))
+		for _, other := range c {
+			if err == nil && os.SameFile(info, other.existing) {
+				return fmt.Errorf("it holds %s, which is named like a result table; choose another folder", other.owner)
+			}
+		}
+	}
+	return nil
 }
 
 // checkWritable tries what delivery will need to do, and undoes it.

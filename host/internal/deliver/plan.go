@@ -124,7 +124,8 @@ func (p *Plan) documents(tables []string) ([]*document, error) {
 	}
 	for _, s := range p.sinks {
 		for _, path := range s.paths() {
-			if _, err := taken.claim(path); err != nil {
+			_, err := taken.claim(path)
+			if err = cmp.Or(err, protectedFiles(p.job).checkFolder(path, tables)); err != nil {
 				return nil, fmt.Errorf("sink %s: %w", s.Name, cannotWrite(path, err))
 			}
 		}
