@@ -28,7 +28,8 @@ func parseURL(url string) (*pgconn.Config, error) {
 	// messages name.
 	_, rest, _ := strings.Cut(url, "://")
 	rest, _, _ = strings.Cut(rest, "?")
-	if last := strings.LastIndexByte(rest, '@'); last >= 0 && strings.ContainsAny(rest[:last], "@/") {
+	last := strings.LastIndexByte(rest, '@')
+	if strings.Contains(config.Host, "@") && !strings.ContainsAny(config.Host[:1], "/@") || last >= 0 && strings.ContainsAny(rest[:last], "@/") {
 		return nil, errBadURL
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"net/url"
@@ -47,7 +48,7 @@ func (in *input) open(path string) (err error) {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err
 	}
-	writeAhead, err := usesWriteAhead(path)
+	writeAhead, err := inspect(path)
 	if err != nil {
 		return err
 	}
@@ -67,20 +68,29 @@ func (in *input) open(path string) (err error) {
 	return in.conn.Exec("PRAGMA query_only = on; PRAGMA trusted_schema = off")
 }
 
-func usesWriteAhead(path string) (bool, error) {
+// inspect reads the header. It looks for a cut, since SQLite would pad the last page with zeros.
+func inspect(path string) (writeAhead bool, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return false, err
 	}
-	const readVersion = 19
-	header, err := io.ReadAll(io.LimitReader(file, readVersion+1))
-	if err = errors.Join(err, file.Close()); err != nil {
+	const pageSizeAt, readVersionAt = 16, 19
+	header, readErr := io.ReadAll(io.LimitReader(file, readVersionAt+1))
+	info, err := file.Stat()
+	if err = errors.Join(readErr, err, file.Close()); err != nil {
 		return false, err
 	}
-	if len(header) <= readVersion || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) {
+	if len(header) <= readVersionAt || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) {
 		return false, errors.New("not a SQLite database, or an empty or encrypted one")
 	}
-	return header[readVersion] == 2, nil
+	pageSize := int64(binary.BigEndian.Uint16(header[pageSizeAt:]))
+	if pageSize <= 1 {
+		pageSize = 1 << 16
+	}
+	if info.Size()%pageSize != 0 {
+		return false, errors.New("the database is cut short: it ends within a page")
+	}
+	return header[readVersionAt] == 2, nil
 }
 
 func exists(path string) bool {

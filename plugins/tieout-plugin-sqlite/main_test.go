@@ -18,3 +18,10 @@ func TestMain(m *testing.M) {
 		"tieout-plugin-sqlite": main,
 	})
 }
+
+// In a script, "sql FILE STATEMENTS" changes a database.
+func TestScripts(t *testing.T) {
+	plugintest.Scripts(t, testscript.Params{Cmds: map[string]func(*testscript.TestScript, bool, []string){
+		"sql": func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(execute(ts.MkAbs(args[0]), args[1])) },
+	}})
+}
