@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tieout/tieout/sdk"
@@ -16,6 +17,9 @@ import (
 
 // htmlBytes is under 5 MB, and stays so in most of the ways that a file is attached to a message.
 const htmlBytes = 3_500_000
+
+// scrollLines is the longest table that a screen shows whole.
+const scrollLines = 20
 
 var (
 	//go:embed report.css
@@ -115,6 +119,8 @@ func (p page) section(s *section) (err error) {
 			p.charts(b.charts)
 		case b.omission != nil:
 			p.printf("<p class=\"omission\">%s</p>\n", b.omission)
+		case b.warning != nil:
+			p.printf("<p class=\"warning\">%s</p>\n", b.warning)
 		case b.grid == nil:
 			p.printf("<p>%s</p>\n", b.note)
 		case b.grid.style == figuresGrid:
@@ -162,7 +168,12 @@ func (p page) figures(g *grid) error {
 }
 
 func (p page) grid(g *grid) error {
-	numeric, err := g.layout(func(int, string) {})
+	lines := 0
+	numeric, err := g.layout(func(column int, _ string) {
+		if column == 0 {
+			lines++
+		}
+	})
 	if err != nil {
 		return err
 	}
@@ -172,13 +183,21 @@ func (p page) grid(g *grid) error {
 	if g.style == examplesGrid {
 		p.printf(`<p class="filter" hidden><input type="search" placeholder="Filter these rows" aria-label="Filter these rows"><output></output></p>`)
 	}
-	p.printf(`<div class="grid"><table><thead><tr>`)
+	class := "grid"
+	if lines > scrollLines {
+		class = "grid long"
+	}
+	p.printf(`<div class="%s"><table><thead>`, class)
+	p.pairedHeadings(g.headings)
+	p.printf("<tr>")
 	for i, h := range g.headings {
-		p.open("th", numeric[i], "")
-		if p.printf("%s", h.name); h.side != "" {
-			p.printf("<small>%s</small>", h.side)
+		if h.side != "" {
+			p.open("th", numeric[i], asideMark)
+			p.printf("%s</th>", h.side)
+		} else {
+			p.open("th", numeric[i], "")
+			p.printf("%s</th>", h.name)
 		}
-		p.printf("</th>")
 	}
 	p.printf("</tr></thead><tbody>\n")
 	for row, err := range g.rows {
@@ -188,7 +207,27 @@ func (p page) grid(g *grid) error {
 		p.row(row, numeric)
 	}
 	p.printf("</tbody></table></div>\n")
+	if lines > scrollLines {
+		p.printf("<p class=\"omission scroll\">Scroll the table for its %s.</p>\n", count(lines, "line"))
+	}
 	return nil
+}
+
+// pairedHeadings names, above both, the columns that are shown once for each side.
+func (p page) pairedHeadings(headings []heading) {
+	if !slices.ContainsFunc(headings, func(h heading) bool { return h.side != "" }) {
+		return
+	}
+	p.printf(`<tr class="pairs">`)
+	for _, h := range headings {
+		switch h.side {
+		case "":
+			p.printf("<td></td>")
+		case "left":
+			p.printf(`<th colspan="2"><span>%s</span></th>`, h.name)
+		}
+	}
+	p.printf("</tr>")
 }
 
 func (p page) row(row []cell, numeric []bool) {
@@ -224,6 +263,6 @@ func (p page) omissions(omissions []phrase) {
 	for _, omission := range omissions {
 		p.printf("<li>%s</li>\n", omission)
 	}
-	p.printf("<li>Equal rows are not listed, and a value that is cut short is marked with %s</li></ul>\n", ellipsis)
+	p.printf("<li>Equal rows are not listed, and a value that is cut short has an ellipsis.</li></ul>\n")
 	p.printf("<p>No count or total is affected. The result files (<code>--output-dir</code>) list every difference in full.</p></section>\n")
 }

@@ -39,7 +39,7 @@ func layOutMarkdown(w *bytes.Buffer, r *report) error {
 					return err
 				}
 			case b.charts == nil:
-				w.WriteString("\n" + markdown(say(b.note, b.omission)) + "\n")
+				w.WriteString("\n" + markdown(b.text()) + "\n")
 			}
 		}
 	}

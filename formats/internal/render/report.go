@@ -33,10 +33,12 @@ type section struct {
 
 // A block has exactly one of its fields set.
 type block struct {
-	note, omission phrase
-	grid           *grid
-	charts         []waterfall
+	note, omission, warning phrase
+	grid                    *grid
+	charts                  []waterfall
 }
+
+func (b block) text() phrase { return say(b.note, b.omission, b.warning) }
 
 type grid struct {
 	caption  phrase
@@ -47,6 +49,9 @@ type grid struct {
 	rows  iter.Seq2[[]cell, error]
 	style gridStyle
 }
+
+// glanceLines is how many lines a reader takes in without a filter or a ranking.
+const glanceLines = 15
 
 type gridStyle int
 
@@ -229,29 +234,27 @@ func cells(parts ...any) []cell {
 }
 
 // layout makes one pass over a grid. It calls measure for each cell, and reports which columns
-// hold only numbers.
+// hold nothing but numbers.
 func (g *grid) layout(measure func(column int, text string)) (numeric []bool, err error) {
-	var hasNumber, hasText []bool
+	var hasText []bool
 	for row, err := range g.rows {
 		if err != nil {
 			return nil, err
 		}
-		if hasNumber == nil {
-			hasNumber, hasText = make([]bool, len(row)), make([]bool, len(row))
+		if hasText == nil {
+			hasText = make([]bool, len(row))
 		}
 		for i, c := range row {
 			text := c.text.String()
 			measure(i, text)
-			if isNumber(text) {
-				hasNumber[i] = true
-			} else if text != "" && text != blank && c.mark != asideMark {
+			if text != "" && text != blank && c.mark != asideMark && !isNumber(text) {
 				hasText[i] = true
 			}
 		}
 	}
-	numeric = make([]bool, max(len(hasNumber), len(g.headings)))
-	for i := range hasNumber {
-		numeric[i] = i >= g.labels && hasNumber[i] && !hasText[i]
+	numeric = make([]bool, max(len(hasText), len(g.headings)))
+	for i := range hasText {
+		numeric[i] = i >= g.labels && !hasText[i]
 	}
 	return numeric, nil
 }

@@ -114,7 +114,7 @@ func (b *builder) addCancelling(s *series, overall *sdk.Bridge) {
 
 func (b *builder) addGroups(s *series) {
 	groups, caption := slices.Clone(s.movers.items), say("Largest movers")
-	if int64(len(groups)) == s.groups {
+	if int64(len(groups)) == s.groups && s.groups <= glanceLines {
 		slices.SortFunc(groups, func(x, y groupBridge) int { return cmp.Compare(x.position, y.position) })
 		caption = say("Groups")
 	}

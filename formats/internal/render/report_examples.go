@@ -52,7 +52,9 @@ func (b *builder) addRows(rows iter.Seq2[*sdk.RowChange, error], total int64, la
 			break
 		}
 	}
-	layout.style = examplesGrid
+	if len(lines) > glanceLines {
+		layout.style = examplesGrid
+	}
 	b.grid(layout.grid, lines)
 	if int64(shown) < total {
 		b.omit("Showing the first ", shown, " of ", total, " rows.")
@@ -86,11 +88,12 @@ func (b *builder) changedLayout(d *sdk.RowDiff) exampleLayout {
 	layout, key := b.keyed(d)
 	for _, i := range shown {
 		if column := d.Columns[i]; column.Mismatches > 0 {
-			layout.headings = append(layout.headings, heading{b.value(column.Left), "left"}, heading{b.value(column.Right), "right"})
+			layout.headings = append(layout.headings, heading{b.columnName(column), "left"}, heading{b.columnName(column), "right"})
 		} else {
 			layout.headings = append(layout.headings, heading{name: b.value(column.Left)})
 		}
 	}
+	layout.style = examplesGrid
 	layout.headings = append(layout.headings, heading{say("Row"), "left"}, heading{say("Row"), "right"})
 	layout.shownColumns += len(shown)
 	layout.allColumns += len(d.Columns)
@@ -115,7 +118,7 @@ func (b *builder) changedLayout(d *sdk.RowDiff) exampleLayout {
 func (b *builder) cellLayout(d *sdk.RowDiff) exampleLayout {
 	layout, key := b.keyed(d)
 	layout.headings = append(layout.headings, headings("Column", "Left", "Right")...)
-	layout.labels++
+	layout.labels, layout.style = layout.labels+1, examplesGrid
 	layout.lines = func(row *sdk.RowChange) (lines [][]cell) {
 		for _, i := range first(row.Mismatches, b.names) {
 			lines = append(lines, slices.Concat(key(row), cells(b.columnName(d.Columns[i])), b.mismatch(row, i)))

@@ -103,13 +103,12 @@ func (b *builder) addInputs() {
 		rows = append(rows, cells(input.Side, b.sentence(input.Location), b.sentence(input.Format), stored, input.Rows))
 	}
 	b.grid(grid{headings: headings("Side", "Source", "Format", "Size", "Rows"), labels: 3}, rows)
-	if !b.standalone || len(b.run.Warnings) == 0 {
+	if !b.standalone {
 		return
 	}
-	b.section("Warnings")
 	warnings := first(b.run.Warnings, b.lines)
 	for _, warning := range warnings {
-		b.note(b.sentence(warning))
+		b.add(block{warning: say("Warning: ", b.sentence(warning))})
 	}
 	omitBeyond(b, len(warnings), len(b.run.Warnings), "warnings")
 }

@@ -77,7 +77,7 @@ func (w textWriter) blocks(blocks []block) error {
 				return err
 			}
 		case b.charts == nil:
-			w.line("  " + say(b.note, b.omission).String())
+			w.line("  " + b.text().String())
 		}
 	}
 	return nil
