@@ -6,8 +6,9 @@ FUZZTIME ?= 10s
 VERSION ?= $(shell sh .tools/version)
 export CGO_ENABLED = 0
 
-PROGRAMS = ./cmd/tieout $(wildcard ./plugins/tieout-plugin-*)
-STAMP = -X github.com/tieout/tieout/host/internal/cli.release=$(VERSION)
+PROGRAMS = ./cmd/... ./plugins/...
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+STAMP = $(foreach package,host/internal/cli plugins/internal/version,-X github.com/tieout/tieout/$(package).release=$(VERSION))
 # Go's ./... passes over testdata.
 PACKAGES = ./... ./testdata/bench
 # Those with assembly, and those whose tests drive it.
@@ -61,6 +62,9 @@ bench: build
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install bin/tieout bin/tieout-plugin-* '$(DESTDIR)$(PREFIX)/bin'
+
+dist: build
+	GO='$(GO)' VERSION='$(VERSION)' LDFLAGS='$(STAMP)' PROGRAMS='$(PROGRAMS)' PLATFORMS='$(PLATFORMS)' bash .tools/dist
 
 clean:
 	rm -rf bin dist

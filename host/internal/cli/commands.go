@@ -12,6 +12,8 @@ func commands() []command {
 		initCommand(),
 		generateCommand(),
 		pluginsCommand(),
+		completionCommand(),
+		completeCommand(),
 		workerCommand(),
 	}
 }
