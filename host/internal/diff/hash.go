@@ -29,21 +29,40 @@ func fold(a, b uint64) uint64 {
 	return high ^ low
 }
 
-// addPortable folds one cell into each state: cells[0], cells[stride] and so on. A cell's length
-// counts, so moving a boundary changes the hash. data includes the padding after the last cell.
+// hash folds the bytes from one position to another into a state. Their number counts, so moving a
+// boundary changes the hash. data includes the padding after them.
+func (h *hasher) hash(state uint64, data []byte, at, end int) uint64 {
+	state ^= uint64(end-at) * h.length
+	for ; end-at > 16; at += 16 {
+		block := data[at : at+16]
+		state = fold(binary.LittleEndian.Uint64(block)^h.word, binary.LittleEndian.Uint64(block[8:])^state)
+	}
+	block, mask := data[at:at+16], &h.masks[end-at]
+	return fold(binary.LittleEndian.Uint64(block)&mask[0]^h.word, binary.LittleEndian.Uint64(block[8:])&mask[1]^state)
+}
+
+// addPortable folds one cell into each state: cells[0], cells[stride] and so on.
 func (h *hasher) addPortable(states []uint64, data []byte, cells []sdk.Span, stride int) {
-	word := h.word
 	for i, state := range states {
 		cell := cells[i*stride]
-		at, left := int(cell.Off), int(cell.Len)
-		state ^= uint64(left) * h.length
-		for ; left > 16; at, left = at+16, left-16 {
-			block := data[at : at+16]
-			state = fold(binary.LittleEndian.Uint64(block)^word, binary.LittleEndian.Uint64(block[8:])^state)
-		}
-		block, mask := data[at:at+16], &h.masks[left]
-		states[i] = fold(binary.LittleEndian.Uint64(block)&mask[0]^word, binary.LittleEndian.Uint64(block[8:])&mask[1]^state)
+		states[i] = h.hash(state, data, int(cell.Off), int(cell.Off+cell.Len))
 	}
+}
+
+// recordsPortable hashes the records between consecutive starts, less their line endings.
+func (h *hasher) recordsPortable(hashes []uint64, written []byte, starts []uint32) {
+	for i := range hashes {
+		start := int(starts[i])
+		hashes[i] = h.hash(h.start, written, start, textEnd(written, start, int(starts[i+1])))
+	}
+}
+
+// textEnd returns where a record ends without its line ending and any empty lines after that.
+func textEnd(written []byte, start, end int) int {
+	for end > start && (written[end-1] == '\n' || written[end-1] == '\r') {
+		end--
+	}
+	return end
 }
 
 // reset returns n fresh states.

@@ -177,29 +177,16 @@ func (s *indexSide) hashKeys(b *indexBuilder, r *rowReader, c *intake.Chunk) err
 	return nil
 }
 
-// hashRows carries on from the keys' hashes, so that equal row hashes mean equal keys as well.
 func (s *indexSide) hashRows(b *indexBuilder, r *rowReader, c *intake.Chunk) {
+	// Cells carry on from the keys' hashes, so that equal row hashes mean equal keys as well.
 	b.rowHashes = append(b.rowHashes[:0], b.keyHashes...)
-	if !s.rawRows {
-		for _, slot := range r.slots[s.keys:] {
-			s.hasher.add(b.rowHashes, c.Data[:cap(c.Data)], c.Cells[slot:], c.Stride)
-		}
+	if s.rawRows {
+		s.hasher.records(b.rowHashes, c.Written[:cap(c.Written)], c.Starts)
 		return
 	}
-	b.extents = slices.Grow(b.extents[:0], len(c.Rows))[:len(c.Rows)]
-	written, extents, start := c.Written, b.extents, c.Starts[0]
-	for row, next := range c.Starts[1:][:len(extents)] {
-		extents[row], start = sdk.Span{Off: start, Len: uint32(textEnd(written, int(start), int(next))) - start}, next
+	for _, slot := range r.slots[s.keys:] {
+		s.hasher.add(b.rowHashes, c.Data[:cap(c.Data)], c.Cells[slot:], c.Stride)
 	}
-	s.hasher.add(b.rowHashes, written[:cap(written)], extents, 1)
-}
-
-// textEnd returns where a record ends without its line ending and any empty lines after that.
-func textEnd(written []byte, start, end int) int {
-	for end > start && (written[end-1] == '\n' || written[end-1] == '\r') {
-		end--
-	}
-	return end
 }
 
 // take makes entries of the chunk's rows from the given one on, until the segment is full.

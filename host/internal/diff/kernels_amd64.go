@@ -14,6 +14,18 @@ func (h *hasher) add(states []uint64, data []byte, cells []sdk.Span, stride int)
 	}
 }
 
+func (h *hasher) records(hashes []uint64, written []byte, starts []uint32) {
+	if len(hashes) > 0 {
+		done := hashRecords(h, hashes, written, starts[:len(hashes)+1])
+		h.recordsPortable(hashes[done:], written, starts[done:])
+	}
+}
+
+// hashRecords stops at a record that is empty or has less than a block of data after it.
+//
+//go:noescape
+func hashRecords(h *hasher, hashes []uint64, written []byte, starts []uint32) (done int)
+
 // hashCells stops at a cell that has less than a block of data after it.
 //
 //go:noescape

@@ -3,6 +3,33 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// HASH folds the CX bytes at SI into the state DX. R8 is the hasher and R13 its word.
+#define HASH \
+	MOVQ  CX, AX                       \
+	IMULQ hasher_length(R8), AX        \
+	XORQ  AX, DX                       \
+	SUBQ  $16, CX                      \
+	JLE   last                         \
+block:                                 \
+	MOVQ  (SI), AX                     \
+	XORQ  R13, AX                      \
+	XORQ  8(SI), DX                    \
+	MULQ  DX                           \
+	XORQ  AX, DX                       \
+	ADDQ  $16, SI                      \
+	SUBQ  $16, CX                      \
+	JGT   block                        \
+last:                                  \
+	ADDQ  CX, CX                       \
+	MOVQ  (SI), AX                     \
+	MOVQ  8(SI), SI                    \
+	ANDQ  hasher_masks+256(R8)(CX*8), AX \
+	ANDQ  hasher_masks+264(R8)(CX*8), SI \
+	XORQ  R13, AX                      \
+	XORQ  SI, DX                       \
+	MULQ  DX                           \
+	XORQ  AX, DX
+
 // func hashCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
 TEXT ·hashCells(SB), NOSPLIT, $0-96
 	MOVQ h+0(FP), R8
@@ -16,39 +43,14 @@ TEXT ·hashCells(SB), NOSPLIT, $0-96
 	XORL BX, BX
 
 cell:
-	MOVL  (R11), SI
-	MOVL  4(R11), CX
-	LEAQ  (SI)(CX*1), AX
-	CMPQ  AX, R10
-	JGT   done
-	ADDQ  R9, SI
-	MOVQ  CX, DX
-	IMULQ hasher_length(R8), DX
-	XORQ  (DI)(BX*8), DX // the state
-	CMPQ  CX, $16
-	JLE   last
-
-block:
-	MOVQ (SI), AX
-	XORQ R13, AX
-	XORQ 8(SI), DX
-	MULQ DX
-	XORQ AX, DX
-	ADDQ $16, SI
-	SUBQ $16, CX
-	CMPQ CX, $16
-	JGT  block
-
-last:
-	SHLQ $4, CX
-	MOVQ (SI), AX
-	MOVQ 8(SI), SI
-	ANDQ hasher_masks(R8)(CX*1), AX
-	ANDQ hasher_masks+8(R8)(CX*1), SI
-	XORQ R13, AX
-	XORQ SI, DX
-	MULQ DX
-	XORQ AX, DX
+	MOVL (R11), SI
+	MOVL 4(R11), CX
+	LEAQ (SI)(CX*1), AX
+	CMPQ AX, R10
+	JGT  done
+	ADDQ R9, SI
+	MOVQ (DI)(BX*8), DX
+	HASH
 	MOVQ DX, (DI)(BX*8)
 	LEAQ (R11)(R12*8), R11
 	INCQ BX
@@ -57,6 +59,50 @@ last:
 
 done:
 	MOVQ BX, done+88(FP)
+	RET
+
+// func hashRecords(h *hasher, hashes []uint64, written []byte, starts []uint32) (done int)
+TEXT ·hashRecords(SB), NOSPLIT, $0-88
+	MOVQ h+0(FP), R8
+	MOVQ hashes_base+8(FP), DI
+	MOVQ written_base+32(FP), R9
+	MOVQ written_len+40(FP), R10
+	MOVQ starts_base+56(FP), R11
+	MOVQ hasher_word(R8), R13
+	SUBQ $16, R10
+	XORL BX, BX
+
+record:
+	MOVL (R11)(BX*4), SI
+	MOVL 4(R11)(BX*4), CX
+	CMPQ CX, R10
+	JGT  done
+	SUBQ SI, CX
+	JLE  done
+	ADDQ R9, SI
+
+trim:
+	MOVBLZX -1(SI)(CX*1), AX
+	CMPL    AX, $'\r'
+	JHI     trimmed
+	JEQ     ending
+	CMPL    AX, $'\n'
+	JNE     trimmed
+
+ending:
+	DECQ CX
+	JNE  trim
+
+trimmed:
+	MOVQ hasher_start(R8), DX
+	HASH
+	MOVQ DX, (DI)(BX*8)
+	INCQ BX
+	CMPQ BX, hashes_len+16(FP)
+	JLT  record
+
+done:
+	MOVQ BX, done+80(FP)
 	RET
 
 // func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32)

@@ -8,6 +8,10 @@ func (h *hasher) add(states []uint64, data []byte, cells []sdk.Span, stride int)
 	h.addPortable(states, data, cells, stride)
 }
 
+func (h *hasher) records(hashes []uint64, written []byte, starts []uint32) {
+	h.recordsPortable(hashes, written, starts)
+}
+
 func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32) {
 	scatterPortable(grouped, entries, partitions, next)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-func FuzzHashKernelAgreesWithItsTwin(f *testing.F) {
+func FuzzHashKernelsAgreeWithTheirTwins(f *testing.F) {
 	for seed := range uint64(100) {
 		f.Add(seed)
 	}
@@ -17,7 +17,7 @@ func FuzzHashKernelAgreesWithItsTwin(f *testing.F) {
 		const size, padding = 300, 16
 		data := make([]byte, size+padding)
 		for i := range data {
-			data[i] = byte(random.Uint32())
+			data[i] = []byte{byte(random.Uint32()), '\n', '\r', 0}[random.IntN(4)]
 		}
 		rows, stride := random.IntN(50), 1+random.IntN(3)
 		cells := make([]sdk.Span, rows*stride)
@@ -31,7 +31,16 @@ func FuzzHashKernelAgreesWithItsTwin(f *testing.F) {
 			h.addPortable(want, data, cells, stride)
 		}
 		if !slices.Equal(got, want) {
-			t.Errorf("got %x, want %x", got, want)
+			t.Errorf("cells: got %x, want %x", got, want)
+		}
+		starts := make([]uint32, rows+1)
+		for i := range starts {
+			starts[i] = random.Uint32N(size + 1)
+		}
+		slices.Sort(starts)
+		h.records(got, data, starts)
+		if h.recordsPortable(want, data, starts); !slices.Equal(got, want) {
+			t.Errorf("records: got %x, want %x", got, want)
 		}
 	})
 }

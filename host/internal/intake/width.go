@@ -1,6 +1,11 @@
 package intake
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tieout/tieout/sdk"
+)
 
 // ShortRows counts the rows that were padded with blanks.
 type ShortRows struct {
@@ -32,6 +37,9 @@ func (s ShortRows) String() string {
 // row that is too long.
 func (in *Input) checkWidths(c *Chunk) (err error) {
 	want := uint32(len(in.Columns))
+	if !slices.ContainsFunc(c.Rows, func(row sdk.Row) bool { return row.Width != want }) {
+		return nil
+	}
 	count, first := int64(0), 0
 	for i := range c.Rows {
 		row := &c.Rows[i]

@@ -38,7 +38,9 @@ func (r *run) planRows() (err error) {
 	}
 	r.rows, r.parts, r.workers = p, append([]part{p}, r.parts...), r.space.Workers()
 	if len(r.job.Summaries) == 0 {
+		// The limit keeps the heap in bounds, so a small one need not be collected so often.
 		debug.SetMemoryLimit(r.space.HeapMemory())
+		debug.SetGCPercent(400)
 	}
 	if r.job.Resources.TempDir != "" {
 		_, err = r.space.Dir() // a folder that cannot be used should not come to light an hour in
