@@ -40,6 +40,7 @@ func TestSpark(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tr := newTrial(t, filepath.Join(bin, "tieout"), files)
 			tr.env = append(tr.env, "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_DIRS="+tr.temp)
+			tr.env = append(tr.env, "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1") // Java starts sooner
 			test(tr)
 		})
 	}
@@ -78,12 +79,16 @@ func TestSpark(t *testing.T) {
 		}
 	})
 
-	for signal, status := range map[syscall.Signal]string{syscall.SIGINT: "1", syscall.SIGKILL: "-1"} {
+	for signal, status := range map[syscall.Signal]string{syscall.SIGINT: "1", syscall.SIGTERM: "1", syscall.SIGKILL: "-1"} {
 		try(signal.String(), func(t *trial) {
 			// There are tasks enough that the job would outlast the wait for its processes.
 			job := t.startUntil("probe-*", append([]string{"run", "profile.toml"}, on(twoExecutors, "spark.tieout.rangeBytes=500")...))
 			family := descendants(job.Process.Pid)
-			check(job.Process.Signal(signal))
+			if signal == syscall.SIGINT {
+				check(syscall.Kill(-job.Process.Pid, signal)) // Ctrl-C goes to the job's whole group
+			} else {
+				check(job.Process.Signal(signal))
+			}
 			_ = job.Wait() // the status is compared
 			t.await("Spark's processes to end", time.Minute, func() bool {
 				return !slices.ContainsFunc(family, func(pid int) bool { return len(about(pid, "cmdline")) > 0 })
@@ -105,6 +110,7 @@ func TestSpark(t *testing.T) {
 // startUntil starts a job, and returns once its work folder holds such a file.
 func (t *trial) startUntil(pattern string, args []string) *exec.Cmd {
 	job := t.command(args...)
+	job.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	check(job.Start())
 	t.Cleanup(func() { _ = job.Process.Signal(os.Interrupt) }) // it has ended unless the test failed
 	time.Sleep(time.Second)

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import struct
 import subprocess
 import sys
 import tempfile
@@ -11,15 +10,14 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Iterable, Iterator, List, NamedTuple, Tuple
+from typing import IO, Any, Iterable, Iterator, List, NamedTuple, Tuple
 
 from pyspark import SparkContext, SparkFiles
 
-HEADER = ">IIII"  # bucket, task, sequence, length
-HEADER_BYTES = struct.calcsize(HEADER)
+HEADER_BYTES = 16  # big-endian bucket, task, sequence and length
 FAILURE = re.compile(r"RuntimeError: (the \w+ stage failed.*)")
 
-Frame = Tuple[Tuple[int, int, int], bytes]
+Frame = Tuple[Any, bytes]  # the header is bytes too, which Spark's type hints do not count as ordered
 
 
 class Stages(NamedTuple):
@@ -63,14 +61,13 @@ class Stages(NamedTuple):
         with self.start("split", task) as (_, frames):
             # Output that is cut short comes with a failing status.
             while len(header := frames.read(HEADER_BYTES)) == HEADER_BYTES:
-                bucket, source, sequence, length = struct.unpack(HEADER, header)
-                if length:
-                    yield (bucket, source, sequence), frames.read(length)
+                if length := int.from_bytes(header[-4:], "big"):
+                    yield header, frames.read(length)
 
     def reduce(self, bucket: int, frames: Iterable[Frame]) -> List[int]:
         with self.start("reduce", bucket) as (stream, _):
-            for key, body in frames:
-                stream.write(struct.pack(HEADER, *key, len(body)))
+            for header, body in frames:
+                stream.write(header)
                 stream.write(body)
             stream.write(bytes(HEADER_BYTES))
         return []
@@ -81,18 +78,22 @@ def schedule(spark: SparkContext, stages: Stages, tasks: int, buckets: int) -> N
     numbers.foreach(lambda task: stages.run("probe", task))
     stages.run("chain", 0)
     # The sort restores input order within each key, on which sums depend.
-    shuffled = numbers.flatMap(stages.split).repartitionAndSortWithinPartitions(buckets, lambda key: key[0], keyfunc=lambda key: key)
+    shuffled = numbers.flatMap(stages.split).repartitionAndSortWithinPartitions(buckets, lambda header: int.from_bytes(header[:4], "big"))
     shuffled.mapPartitionsWithIndex(stages.reduce).count()
 
 
-def stop_after(tieout: int, spark: SparkContext, folders: List[Path]) -> None:
-    """Ends the job and tidies up if tieout is killed outright."""
-    with suppress(ProcessLookupError):
-        while True:
-            os.kill(tieout, 0)
-            time.sleep(1)
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+def is_running(process: int) -> bool:
+    try:
+        if os.name == "posix":  # elsewhere there is no harmless signal
+            os.kill(process, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def stop_after(tieout: int, spark: SparkContext) -> None:
+    while is_running(tieout):
+        time.sleep(1)
     spark.stop()
 
 
@@ -101,8 +102,7 @@ def main(tieout: str, work: str, tasks: str, buckets: str, binary: str, *plugins
     stages = Stages(Path(binary).name, (private / "manifest").read_bytes())
     (private / "manifest").unlink()
     spark = SparkContext()
-    if os.name == "posix":  # elsewhere there is no harmless signal
-        threading.Thread(target=stop_after, args=(int(tieout), spark, [Path(work), private]), daemon=True).start()
+    threading.Thread(target=stop_after, args=(int(tieout), spark), daemon=True).start()
     try:
         for path in (binary, *plugins):
             spark.addFile(path)
@@ -113,6 +113,9 @@ def main(tieout: str, work: str, tasks: str, buckets: str, binary: str, *plugins
         raise
     finally:
         spark.stop()
+        if not is_running(int(tieout)):  # it was killed, and cannot tidy up
+            shutil.rmtree(private)
+            shutil.rmtree(Path(work).rename(work + "-closed"))
 
 
 if __name__ == "__main__":
