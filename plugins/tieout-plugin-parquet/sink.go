@@ -106,7 +106,7 @@ func newSchema(table sdk.Table, shapes []store.Shape) (*parquet.Schema, []conver
 	return parquet.NewSchema("schema", root), converters
 }
 
-// columnType chooses a type that holds every cell exactly.
+// columnType chooses a type that holds every cell.
 func columnType(kind sdk.Type, shape store.Shape) (parquet.Node, converter) {
 	switch {
 	case kind == sdk.Integer:

@@ -29,9 +29,9 @@ func TestSinkLosesNothing(t *testing.T) {
 	}))
 	got, err := plugintest.Read(t.Context(), inputFormat(), filepath.Join(folder, ".._extremes.parquet"), map[string]string{"binary": "text"})
 	want := [][]string{
-		{"bytes", "decimal", "precise", "special"},
-		{"a\x00\xff", "1234567890123456789012345678901234567890.5", "0.3333333333333333333", "-inf"},
-		{"b", "-1", "2", "nan"},
+		{"bytes", "decimal", "vast", "special"},
+		{"a\x00\xff", "1234567890123456789012345678901234567890.5", "9007199254740993", "-inf"},
+		{"b", "-1", "1e-4000", "nan"},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v", got, err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/tieout/tieout/plugins/internal/plugintest"
@@ -26,9 +27,9 @@ func TestSinkLosesNothing(t *testing.T) {
 	}))
 	got, err := plugintest.Read(t.Context(), inputFormat(), location, map[string]string{"table": `"; --extremes`})
 	want := [][]string{
-		{"bytes", "decimal", "precise", "special"},
-		{`\x6100ff`, "1234567890123456789012345678901234567890.5", "0.3333333333333333333", "-inf"},
-		{`\x62`, "-1", "2", "nan"},
+		{"bytes", "decimal", "vast", "special"},
+		{`\x6100ff`, "1234567890123456789012345678901234567890.5", "9007199254740993", "-inf"},
+		{`\x62`, "-1", "0." + strings.Repeat("0", 3999) + "1", "nan"},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v", got, err)

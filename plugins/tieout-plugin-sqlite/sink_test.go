@@ -35,9 +35,9 @@ func TestSinkLosesNothing(t *testing.T) {
 	}))
 	got, err := plugintest.Read(t.Context(), inputFormat(), path, map[string]string{"table": `"; --extremes`})
 	want := [][]string{
-		{"bytes", "decimal", "precise", "special"},
-		{`\x6100ff`, "1234567890123456789012345678901234567890.5", "0.3333333333333333333", "-inf"},
-		{"b", "-1", "2", "-nan"},
+		{"bytes", "decimal", "vast", "special"},
+		{`\x6100ff`, "1234567890123456789012345678901234567890.5", "9007199254740993", "-inf"},
+		{"b", "-1", "1e-4000", "-nan"},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v", got, err)

@@ -16,7 +16,6 @@ import (
 const (
 	// Excel keeps this many significant digits, and shows this many places.
 	excelDigits, excelPlaces = 15, 30
-	smallestNormal           = 0x1p-1022
 	cutMark                  = "…"
 )
 
@@ -28,10 +27,10 @@ func (s *sheetWriter) cellValue(column int, kind sdk.Type, text []byte) (any, er
 	if len(text) == 0 {
 		return nil, nil
 	}
-	x, exact := store.Double(text)
-	size := math.Abs(x)
-	inRange := size == 0 || size >= smallestNormal && size < 1e308
-	if !exact || !inRange || len(store.SignificantDigits(text)) > excelDigits {
+	x, fits := store.Double(text)
+	// Only a Float may lose digits, and only after the point.
+	mayRound := kind == sdk.Float && math.Abs(x) < math.Pow10(excelDigits)
+	if !fits || !(math.Abs(x) < 1e308) || !mayRound && len(store.SignificantDigits(text)) > excelDigits {
 		return s.textValue(column, text)
 	}
 	if kind == sdk.Float {

@@ -51,13 +51,20 @@ func TestALongTableContinuesOnAnotherSheet(t *testing.T) {
 	checkSheets(t, 3, table, map[string][][]string{"a_b": {{"text"}, {"=1+1"}, {"_x000D_"}}, "a_b_2": {{"text"}, {"@SUM(A1)"}}})
 }
 
+func TestOnlyAFloatIsRounded(t *testing.T) {
+	const third = "0.3333333333333333333"
+	columns := []sdk.Column{{Name: "mean", Type: sdk.Float}, {Name: "long", Type: sdk.Decimal}, {Name: "amount", Type: sdk.Decimal}}
+	checkSheets(t, 10, plugintest.Table("t", columns, []string{third, third, "1.50"}),
+		map[string][][]string{"t": {{"mean", "long", "amount"}, {"0.333333333333333", third, "1.50"}}})
+}
+
 func TestSinkLosesNothing(t *testing.T) {
 	notes := []string{"sheet", "cell", "change", "full text"}
 	checkSheets(t, 10, plugintest.Extremes(), map[string][][]string{
 		"extremes": {
-			{"bytes", "decimal", "precise", "special"},
-			{`a\x00\xff`, "1234567890123456789012345678901234567890.5", "0.3333333333333333333", "-inf"},
-			{"b", "-1", "2", "-nan"},
+			{"bytes", "decimal", "vast", "special"},
+			{`a\x00\xff`, "1234567890123456789012345678901234567890.5", "9007199254740993", "-inf"},
+			{"b", "-1", "1e-4000", "-nan"},
 		},
 		"altered_cells": {notes, {"extremes", "A2", `bytes written as \xHH`}},
 	})

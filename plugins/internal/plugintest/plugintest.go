@@ -106,7 +106,7 @@ func (r rowReader) Read(_ context.Context, b *sdk.Batch) error {
 // type would lose.
 func Extremes() sdk.Table {
 	return Table("extremes",
-		[]sdk.Column{{Name: "bytes"}, {Name: "decimal", Type: sdk.Decimal}, {Name: "precise", Type: sdk.Float}, {Name: "special", Type: sdk.Float}},
-		[]string{"a\x00\xff", "1234567890123456789012345678901234567890.5", "0.3333333333333333333", "-inf"},
-		[]string{"b", "-1", "2", "-nan"})
+		[]sdk.Column{{Name: "bytes"}, {Name: "decimal", Type: sdk.Decimal}, {Name: "vast", Type: sdk.Float}, {Name: "special", Type: sdk.Float}},
+		[]string{"a\x00\xff", "1234567890123456789012345678901234567890.5", "9007199254740993", "-inf"},
+		[]string{"b", "-1", "1e-4000", "-nan"})
 }

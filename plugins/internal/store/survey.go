@@ -11,12 +11,12 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A Shape is what a sink must know about a column to choose a type that loses nothing.
+// A Shape is what a sink must know about a column to choose a type that holds it.
 type Shape struct {
 	Binary bool // Text: some cell is not IsText
 	// Whole and Scale are the most digits before and after the point in a Decimal column.
 	Whole, Scale int
-	Wide         bool // Float: a double cannot hold some cell
+	Wide         bool // Float: some cell does not fit a Double
 	NaN          bool // Float: some cell is not a number
 }
 
@@ -51,8 +51,8 @@ func (s *Shape) admit(kind sdk.Type, cell []byte) {
 		whole, fraction := SplitDecimal(cell)
 		s.Whole, s.Scale = max(s.Whole, len(whole)), max(s.Scale, len(fraction))
 	case sdk.Float:
-		x, exact := Double(cell)
-		s.Wide, s.NaN = s.Wide || !exact, s.NaN || math.IsNaN(x)
+		x, fits := Double(cell)
+		s.Wide, s.NaN = s.Wide || !fits, s.NaN || math.IsNaN(x)
 	}
 }
 
@@ -67,18 +67,23 @@ func SplitDecimal(cell []byte) (whole, fraction []byte) {
 	return whole, fraction
 }
 
-// Double returns the double nearest to a numeric cell, and whether its shortest spelling is the
-// same number.
-func Double(cell []byte) (x float64, exact bool) {
+// Double returns the double nearest to a Float cell. The cell fits unless that changes its whole
+// part, or it is too small to keep a double's precision.
+func Double(cell []byte) (x float64, fits bool) {
+	const smallestNormal, lastExactInteger = 0x1p-1022, 1 << 53
 	if string(cell) == "-nan" {
 		return math.NaN(), true
 	}
 	x, err := strconv.ParseFloat(string(cell), 64)
-	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-		return x, err == nil
+	switch size := math.Abs(x); {
+	case err != nil:
+		return x, false
+	case size < smallestNormal:
+		return x, SignificantDigits(cell) == ""
+	case size >= lastExactInteger && !math.IsInf(x, 0):
+		return x, SignificantDigits(cell) == SignificantDigits(strconv.AppendFloat(nil, x, 'e', -1, 64))
 	}
-	var buffer [32]byte
-	return x, SignificantDigits(cell) == SignificantDigits(strconv.AppendFloat(buffer[:0], x, 'e', -1, 64))
+	return x, true
 }
 
 // SignificantDigits returns a number's digits from the first to the last that is not zero.
