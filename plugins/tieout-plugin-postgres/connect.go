@@ -16,10 +16,13 @@ const (
 )
 
 // errBadURL stands in for the library's message, which can quote part of a password.
-var errBadURL = errors.New("the connection URL or a file that it names is not valid; write " +
-	"postgres://USER:PASSWORD@HOST:PORT/DATABASE, with @ / ? # % in a password as %40 %2F %3F %23 %25")
+var errBadURL = errors.New("the connection URL or a file that it names is not valid; " +
+	"in a password, write a space and @ / ? # % as %20 %40 %2F %3F %23 %25")
 
 func parseURL(url string) (*pgconn.Config, error) {
+	if scheme, rest, found := strings.Cut(url, "://"); found && !strings.Contains(scheme, "=") {
+		url = strings.ToLower(scheme) + "://" + rest
+	}
 	config, err := pgconn.ParseConfig(url)
 	if err != nil {
 		return nil, errBadURL
@@ -46,7 +49,8 @@ func begin(ctx context.Context, url, statements string) (*pgconn.PgConn, error) 
 	}
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
-		return nil, err
+		// The library lists its attempts on lines that start with a tab, which messages escape.
+		return nil, errors.New(strings.ReplaceAll(err.Error(), "\n\t", "\n"))
 	}
 	// A SQL_ASCII database holds bytes of no known encoding, and converts none.
 	encoding := "UTF8"

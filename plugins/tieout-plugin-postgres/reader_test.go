@@ -61,7 +61,7 @@ func TestAPasswordIsTakenWholeOrNotAtAll(t *testing.T) {
 			t.Errorf("password %s gave %v", password, err)
 		}
 	}
-	if config, err := parseURL("postgres://ann:ze%40bra@127.0.0.1/books?application_name=a@b"); err != nil || config.Password != "ze@bra" {
+	if config, err := parseURL("Postgres://ann:ze%40bra@127.0.0.1/books?application_name=a@b"); err != nil || config.Password != "ze@bra" {
 		t.Errorf("a sound URL gave %v", err)
 	}
 }

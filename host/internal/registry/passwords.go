@@ -1,7 +1,9 @@
 package registry
 
 import (
+	"cmp"
 	"iter"
+	"net/url"
 	"strings"
 )
 
@@ -39,11 +41,12 @@ func userPassword(address string) extent {
 
 // secretValue finds the value that follows an equals sign, if the key before it names a secret.
 func secretValue(before, after string) extent {
-	const keyBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-"
+	const keyBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-%0123456789"
 	key := strings.TrimRight(before, " ")
 	lead := strings.TrimRight(key, keyBytes)
 	inQuery := hasSuffix(lead, "?", "&")
-	name := strings.ToLower(key[len(lead):])
+	decoded, _ := url.PathUnescape(key[len(lead):]) // empty if it is not URL-encoded
+	name := strings.ToLower(cmp.Or(decoded, key[len(lead):]))
 	if !hasSuffix(name, "password", "passwd", "pwd") && (!inQuery || !hasSuffix(name, "secret", "token", "apikey", "api_key", "signature")) {
 		return extent{}
 	}

@@ -18,6 +18,7 @@ func TestRedactFindsPasswords(t *testing.T) {
 		"postgres://ann@corp:hunter2@db/x":                     "postgres://ann@corp:xxxxx@db/x",
 		"postgres://:hunter2@[::1]/x":                          "postgres://:xxxxx@[::1]/x",
 		"postgres://db/x?password=hunter2&sslPassword=b&a=c":   "postgres://db/x?password=xxxxx&sslPassword=xxxxx&a=c",
+		"postgres://db/x?pass%77ord=hunter2":                   "postgres://db/x?pass%77ord=xxxxx",
 		"https://db/x?access_token=abc and more":               "https://db/x?access_token=xxxxx and more",
 		`host=db password = 'two \' words' user=ann`:           "host=db password = xxxxx user=ann",
 		"host=db password=a&b;c user=ann":                      "host=db password=xxxxx user=ann",
