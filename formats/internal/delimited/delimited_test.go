@@ -48,6 +48,7 @@ func layouts() []layout {
 		{"tabs and CR", "id\tv\r1\ta\r2\tb\r", "id", "", clean},
 		{"mixed endings", "id|v\r\n1|a\r2|b\n", "", "", clean},
 		{"case and padding", " ID , v\n1,a\n", "id", "", "ID|v/1|a"},
+		{"padding before quotes", "\"v\", \"id\"\n1,a\n", "id", "", "v|id/1|a"},
 		{"title", "Ledger; by id\n\nid,v\n1,a\n2,b\n", "id", "", clean},
 		{"title with an open quote", "\"Ledger\nid,v\n1,\"a\"\n2,b\n", "id", "", clean},
 		{"title that is the key", "ID\n\nid;v\n1;a\n2;b\n", "id", "", clean},

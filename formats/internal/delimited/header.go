@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,13 +24,14 @@ type reading struct {
 func (s *sample) findStart(hasHeader bool) (scan.Place, error) {
 	s.takeSeparatorLine()
 	var readings []reading
+	var refusal error
 	if hasHeader && len(s.expect) > 0 {
-		readings = s.readings(headerLines)
+		readings, refusal = s.readings(headerLines)
 		if header, found := s.holderOf(readings, len(s.expect)); found {
 			return s.adopt(header), nil
 		}
 	}
-	if err := s.head.CheckIsText(); err != nil {
+	if err := cmp.Or(s.head.CheckIsText(), refusal); err != nil {
 		return s.top, err
 	}
 	if len(readings) > 0 {
@@ -72,8 +74,9 @@ func (s *sample) takeSeparatorLine() {
 }
 
 // readings returns every way to read each of the first lines that is not blank, in line order.
-// Each line is read afresh, so a stray quote in a title hides nothing below it.
-func (s *sample) readings(lines int) (all []reading) {
+// Each line is read afresh, so a stray quote in a title hides nothing below it. refusal is of
+// the first line that was past a limit, and so may have been the header.
+func (s *sample) readings(lines int) (all []reading, refusal error) {
 	separators := s.separators()
 	for at, more := s.top, true; more && at.Lines < s.top.Lines+lines; at, more = s.nextLine(at) {
 		before := len(all)
@@ -85,20 +88,23 @@ func (s *sample) readings(lines int) (all []reading) {
 			}
 			if err == nil {
 				all = append(all, reading{shapeOf(row), separator, start, end, s.countHeld(row)})
+			} else if errors.Is(err, sdk.ErrRefused) {
+				refusal = cmp.Or(refusal, err)
 			}
 		}
 	}
-	return all
+	return all, refusal
 }
 
 func (s *sample) countHeld(row sdk.Record) (held int) {
-	for _, name := range s.expect {
-		want := []byte(strings.TrimSpace(name))
-		for i := range row.Len() {
-			if bytes.EqualFold(bytes.TrimSpace(row.Field(i)), want) {
-				held++
-				break
-			}
+	names := make([]string, row.Len())
+	for i := range names {
+		names[i] = s.trimName(string(row.Field(i)))
+	}
+	for _, want := range s.expect {
+		want = strings.TrimSpace(want)
+		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, want) }) {
+			held++
 		}
 	}
 	return held

@@ -13,8 +13,6 @@ const (
 	headerLines = 100
 	// witnessRows is how many rows below a header are asked whether they fit it.
 	witnessRows = 50
-	// sampleBytes bounds the look at a source whose lines are very long.
-	sampleBytes = 8 << 20
 )
 
 // A sample is the start of a source, from which its layout is judged.
@@ -37,7 +35,7 @@ func (s *sample) load() error {
 			at = next
 			continue
 		}
-		if found || at.Lines > s.skipRows && len(s.head.Data)-s.top.Offset >= sampleBytes || s.head.Final() {
+		if found || at.Lines > s.skipRows && len(s.head.Data)-s.top.Offset >= scan.SampleBytes || s.head.Final() {
 			break
 		}
 		// A failure further down is met again, in its turn, by whoever reads the rows.
@@ -110,12 +108,21 @@ func (s *sample) shapes(separator string, from scan.Place, limit int) (rows []sh
 	return rows
 }
 
+// trimName drops a name's padding, and the quotes that padding before them made text.
+func (s *sample) trimName(padded string) string {
+	name, quote := strings.TrimSpace(padded), s.dialect.Quote
+	if len(name) >= 2 && !strings.HasPrefix(padded, quote) && name[:1] == quote && strings.HasSuffix(name, quote) {
+		return strings.TrimSpace(name[1 : len(name)-1])
+	}
+	return name
+}
+
 // tidy trims the names, and discounts the empty fields left by separators that end every line.
 // A lone row that ends in one stays an error, since its cells may have slipped.
 func (s *sample) tidy(names []string, first scan.Place) []string {
 	named := 0
 	for i := range names {
-		if names[i] = strings.TrimSpace(names[i]); names[i] != "" {
+		if names[i] = s.trimName(names[i]); names[i] != "" {
 			named = i + 1
 		}
 	}

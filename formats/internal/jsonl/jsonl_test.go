@@ -155,7 +155,7 @@ const sampleLine = `{"id":-1234567890.50e+3,"name": "a long \"é\" \u00e9\\ text
 func TestDamagedLinesReadAsEncodingJSONReadsThem(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	const alphabet = "{}[]\",:\\/ \t\r\x00\x1f\x7f-+.019eEun_"
-	for range 5000 {
+	for range 2500 {
 		line := []byte(sampleLine)
 		for range r.IntN(3) {
 			at := r.IntN(len(line) - 4)

@@ -30,7 +30,7 @@ TEXT ·cutAVX2(SB), NOSPLIT, $24-16
 
 	// Only where the last field is projected does a CR need to be cut off it.
 	MOVL    cutter_least(DI), AX
-	MOVQ    window_findings+findings_anySpecial(R8), BX
+	MOVBLZX window_findings+findings_special(R8), BX
 	TESTQ   BX, BX
 	CMOVLEQ BX, AX
 	MOVL    AX, crWidth-24(SP)

@@ -105,7 +105,7 @@ func (d *decoder) cutRows(base, record int) int {
 	if w.blanks {
 		trimBlanks(cells, d.data)
 	}
-	if w.anyQuote != 0 {
+	if w.quoted {
 		d.kernels.unquote(cells, d.data, w.quote)
 	}
 	if w.anyDoubled != 0 {

@@ -11,7 +11,9 @@ import (
 )
 
 const (
-	blockBytes = 64 << 10
+	// SampleBytes is the most that a format looks at to judge a source's layout.
+	SampleBytes = 8 << 20
+	blockBytes  = 64 << 10
 	// maxRecordBytes lets a Span reach a record, what was read with it and its unescaped copy.
 	maxRecordBytes = math.MaxUint32 / 4
 )
@@ -31,11 +33,12 @@ func (h *Head) Grow() error {
 	if h.err != nil {
 		return h.err
 	}
-	if len(h.Data) > maxRecordBytes {
-		return fmt.Errorf("%w: the record is longer than the limit of %d MiB (is a quote left open?)",
-			sdk.ErrRefused, (maxRecordBytes+1)>>20)
+	limit := h.limit()
+	if len(h.Data) > limit {
+		return fmt.Errorf("%w: the record, with any lines passed over above it, is longer than the limit of %d MiB (is a quote left open?)",
+			sdk.ErrRefused, (limit+1)>>20)
 	}
-	size := len(h.Data) + max(len(h.Data), blockBytes)
+	size := min(len(h.Data)+max(len(h.Data), blockBytes), limit+blockBytes)
 	h.Data = slices.Grow(h.Data, size-len(h.Data))
 	for len(h.Data) < size && h.err == nil {
 		var n int
@@ -43,6 +46,14 @@ func (h *Head) Grow() error {
 		h.Data = h.Data[:len(h.Data)+n]
 	}
 	return nil
+}
+
+// limit is the host's limit on a record, if the input tells it, but leaves room for a sample.
+func (h *Head) limit() int {
+	if limited, ok := h.Input.(interface{ MaxRecord() int64 }); ok {
+		return int(min(max(limited.MaxRecord(), SampleBytes), maxRecordBytes))
+	}
+	return maxRecordBytes
 }
 
 // A Place is a record boundary.

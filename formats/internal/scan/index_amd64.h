@@ -47,29 +47,49 @@ plain:
 	NEXT(plain)
 	JMP   whole
 
-	// Where there is one quote or CR there will be more, so the rest of the window stays here.
+	// Where there is one CR or quote there will be more, so a window never returns to a simpler loop.
 special:
-	MOVQ     $1, window_findings+findings_anySpecial(DI)
+	MOVB $1, window_findings+findings_special(DI)
+	MOVQ window_quoting(DI), R12
+	XORL R14, R14 // R14: the trail of CRs
+
+	PCALIGN $32
+crlf:
+	LOAD
+	MATCH(QUOTE, CX)
+	TESTQ R12, CX
+	JNZ   quote
+	MATCH(CR, DX)
+	MATCH(ENDING, BX)
+	MATCH(SEPARATOR, AX)
+	ORQ   BX, AX
+	MOVQ  AX, R13
+	AFTER(DX, R14)
+	ANDNQ DX, BX, CX // a CR with no LF
+	JNZ   doubt
+	LIST
+	NEXT(crlf)
+	JMP   whole
+
+quote:
+	MOVB     $1, window_findings+findings_quoted(DI)
 	VPCMPEQB X15, X15, X15
 	XORL     R11, R11 // R11: all ones within quotes
 	XORL     R12, R12 // R12: the trail of quotes
 	NOTQ     R13      // R13: of bare text
-	XORL     R14, R14 // R14: of CRs
 
 	PCALIGN $32
 quoted:
 	LOAD
 	MATCH(QUOTE, CX)
-	ANDQ       window_quoting(DI), CX
 	MATCH(ENDING, BX)
 	MATCH(SEPARATOR, AX)
 	MATCH(CR, DX)
 	ORQ        BX, AX
-	ORQ        CX, window_findings+findings_anyQuote(DI)
 	VMOVQ      CX, X14
 	VPCLMULQDQ $0, X15, X14, X14
 	VMOVQ      X14, R15
-	XORQ       R15, R11            // R11: the bytes within quotes
+	XORQ       R15, R11 // R11: the bytes within quotes
 
 	AFTER(CX, R12)                 // CX: the bytes after quotes, R12: the quotes
 	SHRQ $3, R8

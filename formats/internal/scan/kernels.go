@@ -68,7 +68,6 @@ func (s *quoteState) judge(w *window, block int, marks, ends, quotes, crs uint64
 	s.inside = inside
 	bare, afterQuote := ^(marks | quotes | crs | inside), s.quotes.after(quotes)
 	w.doubled[block], w.breaks[block] = afterQuote&quotes&inside, ends&inside
-	w.anyQuote |= quotes
 	w.anyDoubled |= w.doubled[block]
 	w.anyBreak |= w.breaks[block]
 	return inside, afterQuote&bare | s.bare.after(bare)&quotes | s.crs.after(crs&^inside)&^ends
@@ -77,9 +76,7 @@ func (s *quoteState) judge(w *window, block int, marks, ends, quotes, crs uint64
 func indexPortable(w *window) {
 	hasQuotes := w.quoting != 0 && bytes.IndexByte(w.data, w.quote) >= 0
 	hasCRs := w.csv != 0 && bytes.IndexByte(w.data, '\r') >= 0
-	if hasQuotes || hasCRs {
-		w.anySpecial = 1
-	}
+	w.special, w.quoted = hasQuotes || hasCRs, hasQuotes
 	var state quoteState
 	gaps, count := trail(1<<63), 0
 	for at := 0; at < len(w.data); at += 64 {
@@ -98,7 +95,7 @@ func indexPortable(w *window) {
 		if hasCRs {
 			crs = match(block, '\r')
 		}
-		if hasQuotes || hasCRs {
+		if w.special {
 			inside, doubts = state.judge(w, at/64, marks, ends, quotes, crs)
 		}
 		count = w.list(at, count, marks&^inside, ends&^inside)
@@ -134,7 +131,7 @@ func cutPortable(c *cutter, w *window) {
 			break
 		}
 		cr := uint32(0)
-		if w.anySpecial != 0 && w.data[marks[width]-2] == '\r' {
+		if w.special && w.data[marks[width]-2] == '\r' {
 			cr = 1
 		}
 		if width > c.most {

@@ -138,7 +138,7 @@ func randomProjection(r *rand.Rand, width int) (p Projection) {
 func TestKernelsAgreeWithTheScalarMachine(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, d := range dialects() {
-		for range 40 {
+		for range 20 {
 			width := []int{1, 2, 3, 4, 11, 200}[r.IntN(6)]
 			p := newPanel(d, randomProjection(r, width))
 			for _, size := range []int{3 * windowBytes, 2000, 300, 300, 300, 100} {

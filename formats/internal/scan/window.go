@@ -51,8 +51,10 @@ type findings struct {
 	records int
 	// reach is the first byte that only the scalar machine can judge, or else past the last block.
 	reach int
-	// Each of these is zero if there was none. Specials are quotes and CRs.
-	anySpecial, anyQuote, anyDoubled, anyBreak uint64
+	// special is set if there may be a CR or a quote, and quoted if there may be a quote.
+	special, quoted bool
+	// These are zero if their bitmaps are.
+	anyDoubled, anyBreak uint64
 }
 
 func newWindow(d *Dialect) *window {

@@ -170,6 +170,9 @@ func (t *trouble) misspeltName() string {
 		return ""
 	}
 	for _, label := range t.name.header {
+		if label == `"`+t.name.name+`"` && t.in.Format.Name == "text" {
+			return "quotes are data in text records; " + useDelimited
+		}
 		if alike(label, t.name.name) {
 			return fmt.Sprintf("the header has %q, and names must match in letter case and spaces: write '%s', "+
 				"or add --input-format delimited, which ignores both", label, job.EscapeName(label))

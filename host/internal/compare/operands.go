@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -46,7 +47,7 @@ func (e *shortRecord) Error() string {
 // A badNumber is a field that should have been a number.
 type badNumber struct {
 	text  string // its start, if it is long
-	blank bool   // the whole record is empty
+	blank bool   // the record has only blanks and separators
 	point byte
 	err   error
 }
@@ -157,7 +158,7 @@ func (f *Fold) diagnose(c *intake.Chunk, row int) fault {
 
 func (f *Fold) checkField(c *intake.Chunk, row int, op operand) error {
 	width := int(c.Rows[row].Width)
-	blank := width == 0 || len(c.Starts) > row && isLineEnd(c.Data[c.Starts[row]:])
+	blank := width == 0 || len(c.Starts) > row && startsWithBlankLine(c.Data[c.Starts[row]:])
 	if op.column >= width {
 		return c.Fail(row, -1, &shortRecord{blank: blank, width: width, wanted: int64(op.column) + 1})
 	}
@@ -176,4 +177,7 @@ func (f *Fold) checkField(c *intake.Chunk, row int, op operand) error {
 	return c.Fail(row, op.column, &badNumber{text: clip(field), blank: blank, point: f.parser.Point, err: err})
 }
 
-func isLineEnd(text []byte) bool { return len(text) > 0 && (text[0] == '\n' || text[0] == '\r') }
+func startsWithBlankLine(text []byte) bool {
+	text = bytes.TrimLeft(text, " \t,;|")
+	return len(text) == 0 || text[0] == '\n' || text[0] == '\r'
+}

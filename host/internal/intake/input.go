@@ -228,6 +228,9 @@ type cursor struct {
 	offset int64
 }
 
+// MaxRecord tells a format how much it may hold in search of its header.
+func (c *cursor) MaxRecord() int64 { return c.in.recordLimit() }
+
 func (c *cursor) Read(p []byte) (int, error) {
 	n, err := c.in.bytes.ReadAt(p, c.offset)
 	c.offset += int64(n)

@@ -158,6 +158,7 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	if errors.Is(readErr, errAbandoned) {
 		return false
 	}
+	readErr = earlier(c.checkPadding(), readErr)
 	c.square()
 	if s.in.Pad && s.in.Columns != nil {
 		readErr = earlier(s.in.checkWidths(c), readErr)

@@ -132,12 +132,16 @@ func (s *side) decodeBlock(c *Chunk, w *worker, offset, stop int64, guess bool) 
 	}
 }
 
-func (s *side) checkRecordSize(size int64) error {
-	limit := s.in.MaxRecord
-	if limit <= 0 || limit > math.MaxUint32/4 {
-		limit = math.MaxUint32 / 4 // a Span must reach the record, its slack and its unescaped copy
+func (in *Input) recordLimit() int64 {
+	const most = math.MaxUint32 / 4 // a Span must reach the record, its slack and its unescaped copy
+	if in.MaxRecord <= 0 {
+		return most
 	}
-	if size > limit {
+	return min(in.MaxRecord, most)
+}
+
+func (s *side) checkRecordSize(size int64) error {
+	if limit := s.in.recordLimit(); size > limit {
 		return fmt.Errorf("%w: the record is longer than the limit of %d MiB (is a quote left open?)", sdk.ErrRefused, limit>>20)
 	}
 	return nil

@@ -7,6 +7,9 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
+// maxPadding bounds the cells that are made up for one chunk's short rows.
+const maxPadding = 16 << 20
+
 // ShortRows counts the rows that were padded with blanks.
 type ShortRows struct {
 	Count        int64
@@ -31,6 +34,21 @@ func (s ShortRows) String() string {
 		return "1 row is shorter than the header and was padded with blanks, " + place
 	}
 	return fmt.Sprintf("%d rows are shorter than the header and were padded with blanks, the first %s", s.Count, place)
+}
+
+// checkPadding ends the chunk where short rows under a vast header would outgrow memory.
+func (c *Chunk) checkPadding() error {
+	if len(c.Rows)*c.Stride-len(c.Cells) <= maxPadding {
+		return nil
+	}
+	row := 0
+	for (row+1)*c.Stride-int(c.Rows[row].End) <= maxPadding {
+		row++
+	}
+	err := c.Fail(row, -1, fmt.Errorf("%w: the rows are too short for a table of %d columns; choose fewer", sdk.ErrRefused, c.Stride))
+	c.Rows = c.Rows[:row]
+	c.Cells = c.Cells[:c.cellsInRows()]
+	return err
 }
 
 // checkWidths counts short rows and gives them the header's width. It ends the chunk before a
