@@ -1,7 +1,9 @@
 package float80
 
 import (
+	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strconv"
 )
 
@@ -31,6 +33,11 @@ func (x Float) AppendShortest(dst []byte) []byte {
 // Append appends x as C's printf prints a long double, for the verb 'e', 'f', 'g' or 'a' and no
 // flags. A negative precision stands for none. The verb 'a' follows glibc: 1 is 0x8p-3.
 func (x Float) Append(dst []byte, verb byte, precision int) []byte {
+	if verb == 'g' {
+		if text, ok := x.appendEveryday(dst, precision); ok {
+			return text
+		}
+	}
 	if x.Signbit() {
 		dst = append(dst, '-')
 	}
@@ -57,6 +64,52 @@ func (x Float) Append(dst []byte, verb byte, precision int) []byte {
 		return d.appendExponential(dst, len(d.digits)-1)
 	}
 	return d.appendPlain(dst, len(d.digits)-d.point)
+}
+
+// appendEveryday is the verb 'g' for up to 16 digits and a magnitude of at least 1 that needs no
+// exponent. It has no loop and, since signs and lengths vary at random, hardly a branch.
+func (x Float) appendEveryday(dst []byte, precision int) ([]byte, bool) {
+	const maxDigits, room = 16, 40
+	exp := x.field() - bias
+	if uint(exp) > 53 || uint(precision-1) >= maxDigits {
+		return dst, false
+	}
+	point := exp*1233>>12 + 1
+	point += int((pow5[point]<<(point&63) - 1 - x.mant>>((63-exp)&63)) >> 63)
+	places := precision - point
+	if places < 0 {
+		return dst, false
+	}
+	hi, lo := bits.Mul64(x.mant, pow5[places]<<(places&63))
+	cut := uint(63-exp) & 63
+	n := hi<<(-cut&63) | lo>>cut
+	n += roundsUp(n, lo<<(-cut&63))
+	if n *= pow5[maxDigits-precision] << ((maxDigits - precision) & 63); n >= 1e16 {
+		return dst, false
+	}
+	front, back := eightDigits(n/1e8), eightDigits(n%1e8)
+	const zeros = 0x3030303030303030
+	count := bits.Len64(front^zeros) + 7
+	if tail := bits.Len64(back^zeros) + 64 + 7; back != zeros {
+		count = tail
+	}
+	if count /= 8; count > point {
+		count++
+	}
+	dst = slices.Grow(dst, room)
+	out, sign := (*[room]byte)(dst[len(dst):len(dst)+room]), int(x.signExp>>15)
+	out[0] = '-'
+	binary.LittleEndian.PutUint64(out[sign:], front)
+	binary.LittleEndian.PutUint64(out[sign+8:], back)
+	// The digits after the point are written again, one place further on.
+	if point >= 8 {
+		front, back = back, 0
+	}
+	shift := uint(8*point) & 63
+	binary.LittleEndian.PutUint64(out[sign+point+1:], front>>shift|back<<1<<(63-shift))
+	binary.LittleEndian.PutUint64(out[sign+point+9:], back>>shift)
+	out[sign+point] = '.'
+	return dst[:len(dst)+sign+max(count, point)], true
 }
 
 // A decimal is 0.digits * 10^point. The digits go on with as many zeros as are needed.

@@ -72,9 +72,6 @@ func moderate(x float80.Float) bool {
 
 // changed counts two NaNs as the same.
 func changed(before, after float80.Float) bool {
-	if before == after {
-		return false
-	}
 	order, ordered := before.Cmp(after)
 	return order != 0 || !ordered && before.IsNaN() != after.IsNaN()
 }

@@ -24,7 +24,7 @@ func (e *KeyError) Unwrap() error { return e.Err }
 func (f *Fold) Complete(ctx context.Context) error {
 	var first *KeyError
 	for _, s := range f.shards {
-		s.slots, s.probes = nil, nil
+		s.slots = nil
 		err := f.completeShard(ctx, s)
 		if failed := (*KeyError)(nil); errors.As(err, &failed) {
 			if first == nil || failed.First < first.First {
@@ -61,7 +61,7 @@ func (f *Fold) completeShard(ctx context.Context, s *shard) (err error) {
 	})
 }
 
-func (f *Fold) spellingsOf(s *shard) *texts {
+func (f *Fold) spellingsOf(s *shard) *keyList {
 	if f.keepsSpellings() {
 		return &s.spellings
 	}

@@ -38,7 +38,7 @@ type shard struct {
 	gate intake.Gate
 	table
 	firsts    []int64 // the data record, from 0, that brought each key
-	spellings texts   // each key as it was first written, if case is ignored
+	spellings keyList // each key as it was first written, if case is ignored
 
 	laneGates    []intake.Gate
 	accumulators []sdk.Accumulator // of each result
@@ -49,6 +49,7 @@ type shard struct {
 type scratch struct {
 	keySlots []int
 	keys     keyBatch
+	spelling []byte
 	args     []sdk.Arg // of each operand
 
 	inOrder       []uint32   // 0, 1, 2 and so on
@@ -211,7 +212,7 @@ func (f *Fold) numberKeys(c *intake.Chunk, w *scratch, s *shard, rows []uint32) 
 	case len(s.firsts) == 0:
 		// Without a key, nothing ever writes to groups, so every row is in group 0.
 		w.fresh, err = []uint32{0}, s.keys.reserve(f.guard, 1, 0)
-		s.keys.add(nil)
+		s.keys.addText(nil)
 	default:
 		return nil
 	}
@@ -224,12 +225,12 @@ func (f *Fold) numberKeys(c *intake.Chunk, w *scratch, s *shard, rows []uint32) 
 	if !f.keepsSpellings() || len(w.fresh) == 0 {
 		return nil
 	}
-	if err := s.spellings.reserve(f.guard, len(w.fresh), len(w.keys.data)); err != nil {
+	if err := s.spellings.reserve(f.guard, len(w.fresh), w.keys.longBytes()); err != nil {
 		return err
 	}
 	for _, row := range w.fresh {
-		s.spellings.data = appendKey(s.spellings.data, c, int(row), w.keySlots)
-		s.spellings.add(nil)
+		w.spelling = appendKey(w.spelling[:0], c, int(row), w.keySlots)
+		s.spellings.addText(w.spelling)
 	}
 	return nil
 }

@@ -1,11 +1,11 @@
 package compare
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/memory"
@@ -29,7 +29,7 @@ type Groups interface {
 
 // A Side is one side's completed results, in key order.
 type Side struct {
-	keys, spellings texts
+	keys, spellings keyList
 	values          []float80.Float // every result of each key in turn
 }
 
@@ -53,11 +53,11 @@ func (f *Fold) Sort(ctx context.Context) (side *Side, err error) {
 		return nil, err
 	}
 	side = &Side{}
-	if side.keys, err = f.gatherTexts(ctx, entries, func(s *shard) *texts { return &s.keys }); err != nil {
+	if side.keys, err = f.gatherKeys(ctx, entries, func(s *shard) *keyList { return &s.keys }); err != nil {
 		return nil, err
 	}
 	if side.spellings = side.keys; f.keepsSpellings() {
-		if side.spellings, err = f.gatherTexts(ctx, entries, f.spellingsOf); err != nil {
+		if side.spellings, err = f.gatherKeys(ctx, entries, f.spellingsOf); err != nil {
 			return nil, err
 		}
 	}
@@ -70,37 +70,64 @@ func (f *Fold) locate(e entry) (s *shard, group int) {
 	return f.shards[e.item>>32], int(uint32(e.item))
 }
 
+// fetchStep is how many keys are fetched in one tight loop, in which the cache misses overlap.
+const fetchStep = 256
+
 func (f *Fold) loadDigits(entries []entry, offset int) {
-	for i := range entries {
-		s, group := f.locate(entries[i])
-		rest := s.keys.at(group)[offset:]
-		kept := ^(uint64(math.MaxUint64) >> (8 * min(uint(len(rest)), digitBytes)))
-		entries[i].digits = binary.BigEndian.Uint64(rest[:8])&kept | uint64(min(len(rest), continues))
+	for step := range slices.Chunk(entries, fetchStep) {
+		for i, e := range step {
+			s, group := f.locate(e)
+			step[i].digits = s.keys.probes[group].lo()
+		}
+		for i, e := range step {
+			s, group := f.locate(e)
+			rest := s.keys.at(group)[offset:]
+			if cap(rest) < 8 { // the end of a probe
+				step[i].digits = uint64(rest[0])<<56 | 1
+				continue
+			}
+			kept := ^(uint64(math.MaxUint64) >> (8 * min(uint(len(rest)), digitBytes)))
+			step[i].digits = binary.BigEndian.Uint64(rest[:8])&kept | uint64(min(len(rest), continues))
+		}
 	}
 }
 
-// gatherTexts finds every text before it copies any, so that the cache misses overlap. It keeps
-// each one's start in its entry's digits.
-func (f *Fold) gatherTexts(ctx context.Context, entries []entry, of func(*shard) *texts) (sorted texts, err error) {
-	var sources []*texts
-	for _, s := range f.shards {
-		sources = append(sources, of(s))
-	}
-	if sorted.ends, err = memory.Make[int](f.guard, len(entries)); err != nil {
-		return sorted, err
-	}
+func (f *Fold) gatherKeys(ctx context.Context, entries []entry, of func(*shard) *keyList) (sorted keyList, err error) {
+	var sources []keyList
 	size := 0
-	for i, e := range entries {
-		start, end := sources[e.item>>32].bounds(int(uint32(e.item)))
-		size += end - start
-		entries[i].digits, sorted.ends[i] = uint64(start), size
+	for _, s := range f.shards {
+		sources, size = append(sources, *of(s)), size+len(of(s).long)
 	}
-	if sorted.data, err = memory.Make[byte](f.guard, size); err != nil {
+	if sorted.probes, err = memory.Make[probe](f.guard, len(entries)); err != nil {
 		return sorted, err
+	}
+	err = f.inBlocks(ctx, len(entries), func(from, to int) error {
+		probes := sorted.probes[from:to]
+		for i, e := range entries[from:to] {
+			probes[i] = sources[e.item>>32].probes[uint32(e.item)]
+		}
+		return nil
+	})
+	if err != nil || size == 0 {
+		return sorted, err
+	}
+	// The long keys' bytes follow, so that all later reading is in order.
+	if sorted.long, err = memory.Make[byte](f.guard, size); err != nil {
+		return sorted, err
+	}
+	end := 0
+	for i := range sorted.probes {
+		if p := &sorted.probes[i]; p.isLong() {
+			entries[i].digits = p.lo()
+			p.set(uint64(end), p.hi())
+			end += p.longLength()
+		}
 	}
 	return sorted, f.inBlocks(ctx, len(entries), func(from, to int) error {
 		for i := from; i < to; i++ {
-			copy(sorted.at(i), sources[entries[i].item>>32].data[entries[i].digits:])
+			if sorted.probes[i].isLong() {
+				copy(sorted.at(i), sources[entries[i].item>>32].long[entries[i].digits:])
+			}
 		}
 		return nil
 	})
@@ -112,11 +139,16 @@ func (f *Fold) gatherValues(ctx context.Context, entries []entry) ([]float80.Flo
 	if err != nil {
 		return nil, err
 	}
+	var sources [][]float80.Float
+	for _, s := range f.shards {
+		sources = append(sources, s.values)
+	}
 	return sorted, f.inBlocks(ctx, len(entries), func(from, to int) error {
-		for i := from; i < to; i++ {
-			s, group := f.locate(entries[i])
-			for r := range results {
-				sorted[i*results+r] = s.values[group*results+r]
+		for r := range results { // the first pass fetches for the others
+			values, at := sorted[from*results:to*results], r
+			for _, e := range entries[from:to] {
+				values[at] = sources[e.item>>32][int(uint32(e.item))*results+r]
+				at += results
 			}
 		}
 		return nil
@@ -142,7 +174,7 @@ func (p *Plan) Join(left, right *Side) (Groups, error) {
 	for l, r := 0, 0; l < lefts || r < rights; {
 		order := cmp.Compare(rights-r, lefts-l)
 		if l < lefts && r < rights {
-			order = bytes.Compare(left.keys.at(l), right.keys.at(r))
+			order = left.keys.compare(l, &right.keys, r)
 		}
 		place := [2]int{-1, -1}
 		if order <= 0 {
@@ -158,12 +190,14 @@ func (p *Plan) Join(left, right *Side) (Groups, error) {
 
 func (j *joined) Len() int { return len(j.places) }
 
-func (j *joined) At(i int) (g Group, err error) {
-	for side := job.Right; side >= job.Left; side-- {
-		if at := j.places[i][side]; at >= 0 {
-			g.Spelling = j.sides[side].spellings.at(at)
-			g.Values[side] = j.sides[side].values[at*j.results:][:j.results]
-		}
+func (j *joined) At(i int) (Group, error) {
+	var spelling []byte
+	var before, after []float80.Float
+	if side, at := j.sides[job.Right], j.places[i][job.Right]; at >= 0 {
+		spelling, after = side.spellings.at(at), side.values[at*j.results:][:j.results]
 	}
-	return g, nil
+	if side, at := j.sides[job.Left], j.places[i][job.Left]; at >= 0 {
+		spelling, before = side.spellings.at(at), side.values[at*j.results:][:j.results]
+	}
+	return Group{spelling, [2][]float80.Float{before, after}}, nil
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"math/bits"
-	"math/rand/v2"
 	"unsafe"
 
 	"github.com/tieout/tieout/host/internal/intake"
@@ -45,46 +43,6 @@ func appendKey(key []byte, c *intake.Chunk, row int, slots []int) []byte {
 	return append(key, c.Cell(row, slots[last])...)
 }
 
-// A probe stands for a key in two words. A short key is there whole, with its length in the top
-// byte. A longer one has its hash and then its length under longMark.
-type probe struct{ lo, hi uint64 }
-
-const (
-	shortKeyBytes = 15
-	longMark      = 0x80 << 56
-)
-
-// A seed keeps crafted keys from colliding. No result depends on it.
-type seed probe
-
-func newSeed() seed { return seed{rand.Uint64(), rand.Uint64()} }
-
-func (s seed) mix(lo, hi uint64) uint64 {
-	upper, lower := bits.Mul64(lo^s.lo, hi^s.hi)
-	return upper ^ lower
-}
-
-func (s seed) hash(p probe) uint32 { return uint32(s.mix(p.lo, p.hi) * 0x9E3779B97F4A7C15 >> 32) }
-
-// hashLong reads a key of at least 16 bytes in steps of 16, the last of which may overlap.
-func (s seed) hashLong(key []byte) (h uint64) {
-	for rest := key; len(rest) > 16; rest = rest[16:] {
-		h = s.mix(binary.LittleEndian.Uint64(rest), binary.LittleEndian.Uint64(rest[8:])^h)
-	}
-	last := key[len(key)-16:]
-	return s.mix(binary.LittleEndian.Uint64(last), binary.LittleEndian.Uint64(last[8:])^h)
-}
-
-// prefixMask, from 16-n on, masks the first n of 16 bytes.
-const prefixMask = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff" +
-	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-
-// sixteenAt returns the 16 bytes at an offset without checking bounds. Chunks and key buffers are
-// padded so that this holds for the start of any cell.
-func sixteenAt(data *byte, offset uint32) *[16]byte {
-	return (*[16]byte)(unsafe.Add(unsafe.Pointer(data), offset))
-}
-
 // A keyBatch holds the keys of one chunk's rows. A worker reuses it.
 type keyBatch struct {
 	data    []byte
@@ -118,37 +76,27 @@ func (b *keyBatch) load(f *Fold, c *intake.Chunk, slots []int, rows int) error {
 		lowerInPlace(b.data)
 	}
 	b.probes, b.hashes = sized(b.probes, rows), sized(b.hashes, rows)
-	if b.anyLong = b.probeShort(f.seed); b.anyLong {
+	if b.anyLong = probeShort(b.probes, b.hashes, b.data, b.cells, b.stride, f.seed) > shortKeyBytes; b.anyLong {
 		b.probeLong(f.seed)
 	}
 	return nil
 }
 
-// probeShort fills in the probes of the short keys, and reports whether there are others.
-func (b *keyBatch) probeShort(s seed) (anyLong bool) {
-	data, masks := unsafe.SliceData(b.data), unsafe.StringData(prefixMask)
-	cells, stride, hashes := b.cells, b.stride, b.hashes[:len(b.probes)]
-	lengths := uint32(0)
-	for i, probes := 0, b.probes; i < len(probes); i++ {
-		cell := cells[i*stride]
-		lengths |= cell.Len
-		text, mask := sixteenAt(data, cell.Off), sixteenAt(masks, 16-cell.Len&shortKeyBytes)
-		p := probe{
-			binary.LittleEndian.Uint64(text[:]) & binary.LittleEndian.Uint64(mask[:]),
-			binary.LittleEndian.Uint64(text[8:])&binary.LittleEndian.Uint64(mask[8:]) | uint64(cell.Len)<<56,
-		}
-		probes[i], hashes[i] = p, s.hash(p)
-	}
-	return lengths > shortKeyBytes
-}
-
 func (b *keyBatch) probeLong(s seed) {
 	for i := range b.probes {
 		if key := b.key(uint32(i)); len(key) > shortKeyBytes {
-			p := probe{s.hashLong(key), longMark | uint64(len(key))}
-			b.probes[i], b.hashes[i] = p, s.hash(p)
+			b.hashes[i] = s.hashLong(key)
+			b.probes[i].setLong(len(key), b.hashes[i])
 		}
 	}
+}
+
+// longBytes bounds the length of all the long keys together.
+func (b *keyBatch) longBytes() int {
+	if b.anyLong {
+		return len(b.data)
+	}
+	return 0
 }
 
 // encode copies the keys into the batch's own buffer.
@@ -163,7 +111,7 @@ func (b *keyBatch) encode(guard *memory.Guard, c *intake.Chunk, slots []int, row
 	if escapes {
 		size *= 2
 	}
-	if int64(size) > math.MaxUint32 {
+	if int64(size) > math.MaxInt32 {
 		return fmt.Errorf("%w: a key is longer than 2 GiB", sdk.ErrRefused)
 	}
 	b.buffer, b.spans = b.buffer[:0], sized(b.spans, rows)

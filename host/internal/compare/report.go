@@ -65,6 +65,9 @@ func (r *report) survey(from, to int, list *shortlist) error {
 		}
 		for result, before := range g.Values[job.Left] {
 			after := g.Values[job.Right][result]
+			if after == before {
+				continue
+			}
 			if err := checkOverflow(before, after); err != nil {
 				return r.blameResult(result, r.labels, g.Spelling, err)
 			}

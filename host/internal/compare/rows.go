@@ -49,8 +49,9 @@ func (r *rowReader) NextPage(ctx context.Context) (fill func(*sdk.Batch) error, 
 	}
 	r.next = to
 	return func(b *sdk.Batch) error {
+		p := r.newPage(b)
 		for row := from; row < to; row++ {
-			if err := r.appendRow(b, row); err != nil {
+			if err := p.appendRow(row); err != nil {
 				return err
 			}
 		}
@@ -60,97 +61,112 @@ func (r *rowReader) NextPage(ctx context.Context) (fill func(*sdk.Batch) error, 
 
 func (*rowReader) Close() error { return nil }
 
-func (r *rowReader) appendRow(b *sdk.Batch, row int) error {
+// A page is a batch being filled. The cells that most rows repeat share one copy of their text.
+type page struct {
+	*rowReader
+	*sdk.Batch
+	empty, matched, notRequested, available, zero, minusZero sdk.Span
+}
+
+func (r *rowReader) newPage(b *sdk.Batch) *page {
+	p := &page{rowReader: r, Batch: b}
+	p.matched, p.notRequested, p.available = p.text("matched"), p.text("not_requested"), p.text(available)
+	p.zero, p.minusZero = p.number(float80.Float{}), p.number(float80.Float{}.Neg())
+	return p
+}
+
+func (p *page) text(s string) sdk.Span          { return p.extendTo(append(p.Data, s...)) }
+func (p *page) number(x float80.Float) sdk.Span { return p.extendTo(p.spell(p.Data, x)) }
+
+// extendTo returns the span of what was appended to the batch's data.
+func (p *page) extendTo(data []byte) sdk.Span {
+	span := sdk.Span{Off: uint32(len(p.Data)), Len: uint32(len(data) - len(p.Data))}
+	p.Data = data
+	return span
+}
+
+func (p *page) appendRow(row int) error {
 	index := row
-	if r.order != nil {
-		index = r.order[row]
+	if p.order != nil {
+		index = p.order[row]
 	}
-	g, err := r.groups.At(index)
+	g, err := p.groups.At(index)
 	if err != nil {
 		return err
 	}
-	if len(r.By) == 1 {
-		b.Append(g.Spelling)
+	if len(p.By) == 1 {
+		p.Append(g.Spelling)
 	} else {
-		for field := range fieldsOf(g.Spelling, len(r.By)) {
-			b.Append(field)
+		for field := range fieldsOf(g.Spelling, len(p.By)) {
+			p.Append(field)
 		}
 	}
-	r.appendStanding(b, row, &g)
-	for result := range r.Results {
-		r.appendResult(b, &g, result)
+	p.appendStanding(row, &g)
+	for result := range p.Results {
+		if g.matched() {
+			p.appendChange(g.Values[job.Left][result], g.Values[job.Right][result])
+		} else {
+			p.appendOneSided(&g, result)
+		}
 	}
-	if int64(len(b.Data)) > math.MaxUint32 {
+	if int64(len(p.Data)) > math.MaxUint32 {
 		return fmt.Errorf("%w: a page of the report is longer than 4 GiB", sdk.ErrRefused)
 	}
-	b.EndRow(0)
+	p.EndRow(0)
 	return nil
 }
 
 // appendStanding appends the presence, the rank and the rank's state.
-func (r *rowReader) appendStanding(b *sdk.Batch, row int, g *Group) {
+func (p *page) appendStanding(row int, g *Group) {
+	presence, rank, state := p.matched, p.empty, p.notRequested
+	if g.Values[job.Left] == nil {
+		presence = p.text("added")
+	} else if g.Values[job.Right] == nil {
+		presence = p.text("removed")
+	}
 	switch {
+	case row < p.ranked:
+		rank, state = p.extendTo(strconv.AppendInt(p.Data, int64(row)+1, 10)), p.text("ranked")
+	case p.Rank.Result == 0 || p.unranked:
 	case g.matched():
-		b.AppendString("matched")
-	case g.Values[job.Left] == nil:
-		b.AppendString("added")
+		state = p.text("unavailable")
 	default:
-		b.AppendString("removed")
+		state = p.text("one_sided")
 	}
-	if row < r.ranked {
-		endCell(b, strconv.AppendInt(b.Data, int64(row)+1, 10))
-		b.AppendString("ranked")
-		return
-	}
-	b.AppendString("")
-	switch {
-	case r.Rank.Result == 0 || r.unranked:
-		b.AppendString("not_requested")
-	case g.matched():
-		b.AppendString("unavailable")
-	default:
-		b.AppendString("one_sided")
-	}
+	p.Cells = append(p.Cells, presence, rank, state)
 }
 
-func (r *rowReader) appendResult(b *sdk.Batch, g *Group, result int) {
-	if !g.matched() {
-		for _, values := range g.Values {
-			if values == nil {
-				b.AppendString("")
-			} else {
-				endCell(b, r.spell(b.Data, values[result]))
-			}
+func (p *page) appendOneSided(g *Group, result int) {
+	var sides [2]sdk.Span
+	for side, values := range g.Values {
+		if values != nil {
+			sides[side] = p.number(values[result])
 		}
-		r.appendMeasure(b, measure{state: notMatched})
-		r.appendMeasure(b, measure{state: notMatched})
+	}
+	state := p.text(notMatched)
+	p.Cells = append(p.Cells, sides[job.Left], sides[job.Right], p.empty, state, p.empty, state)
+}
+
+func (p *page) appendChange(before, after float80.Float) {
+	first := p.number(before)
+	if after == before && before.IsFinite() && !before.IsZero() { // as most are
+		percent := p.zero
+		if before.Signbit() {
+			percent = p.minusZero
+		}
+		p.Cells = append(p.Cells, first, first, p.zero, p.available, percent, p.available)
 		return
 	}
-	before, after := g.Values[job.Left][result], g.Values[job.Right][result]
-	start := len(b.Data)
-	endCell(b, r.spell(b.Data, before))
-	if after == before { // as most are
-		b.Append(b.Data[start:])
-	} else {
-		endCell(b, r.spell(b.Data, after))
-	}
+	p.Cells = append(p.Cells, first, p.number(after))
 	d := difference(before, after)
-	r.appendMeasure(b, d)
-	r.appendMeasure(b, percentage(before, after, d.value))
+	p.appendMeasure(d)
+	p.appendMeasure(percentage(before, after, d.value))
 }
 
-func (r *rowReader) appendMeasure(b *sdk.Batch, m measure) {
+func (p *page) appendMeasure(m measure) {
 	if m.state == available {
-		endCell(b, r.spell(b.Data, m.value))
-		b.AppendString(available)
+		p.Cells = append(p.Cells, p.number(m.value), p.available)
 	} else {
-		b.AppendString("")
-		b.AppendString(m.state)
+		p.Cells = append(p.Cells, p.empty, p.text(m.state))
 	}
-}
-
-// endCell makes a cell of what was appended to the batch's data.
-func endCell(b *sdk.Batch, data []byte) {
-	b.Cells = append(b.Cells, sdk.Span{Off: uint32(len(b.Data)), Len: uint32(len(data) - len(b.Data))})
-	b.Data = data
 }

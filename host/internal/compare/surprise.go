@@ -66,9 +66,6 @@ func (f *Fold) surprises() surprises {
 // findKey returns the least key that holds some text.
 func (f *Fold) findKey(text []byte) (least []byte, found bool) {
 	for _, s := range f.shards {
-		if !bytes.Contains(s.keys.data, text) {
-			continue
-		}
 		for group := range s.keys.len() {
 			if key := f.spellingsOf(s).at(group); bytes.Contains(key, text) && (!found || bytes.Compare(key, least) < 0) {
 				least, found = key, true

@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -11,44 +9,12 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// texts is a list of byte strings in one block of memory.
-type texts struct {
-	data []byte
-	ends []int
-}
-
-func (t *texts) len() int { return len(t.ends) }
-
-func (t *texts) bounds(i int) (start, end int) {
-	if i > 0 {
-		start = t.ends[i-1]
-	}
-	return start, t.ends[i]
-}
-
-func (t *texts) at(i int) []byte {
-	start, end := t.bounds(i)
-	return t.data[start:end]
-}
-
-func (t *texts) add(text []byte) {
-	t.data = append(t.data, text...)
-	t.ends = append(t.ends, len(t.data))
-}
-
-// reserve makes room for more strings, and for reading a word at the start of the last.
-func (t *texts) reserve(guard *memory.Guard, count, bytes int) error {
-	return cmp.Or(memory.Grow(guard, &t.data, bytes+8), memory.Grow(guard, &t.ends, count))
-}
-
 // A table numbers keys from 0 in the order first seen, by open addressing.
 type table struct {
-	// A slot is 0, or holds an index into probes in the bits that would address a slot, and the
-	// rest of that key's hash above them.
+	// A slot is 0, or holds a key's number in the bits that would address a slot, and the rest of
+	// its hash above them.
 	slots []uint32
-	// probes has an entry that matches nothing, and then one for each key.
-	probes []probe
-	keys   texts
+	keys  keyList
 }
 
 const (
@@ -59,22 +25,22 @@ const (
 // lookup sets groups to the number of each of the given rows' keys. It appends to fresh the rows
 // that brought a new key.
 //
-// Each step is a loop of its own with no branch on what it loads, so that in a table larger than
-// the cache many loads are in flight at once.
+// Each step is a loop of its own, so that in a table larger than the cache many loads are in
+// flight at once.
 func (t *table) lookup(f *Fold, b *keyBatch, rows, groups, fresh []uint32) ([]uint32, error) {
-	if err := t.reserve(f, len(rows)); err != nil {
+	if err := t.reserve(f, len(rows), b.longBytes()); err != nil {
 		return nil, err
 	}
-	t.guess(b.hashes, rows, groups)
-	missed := t.confirm(b.probes, rows, groups)
-	if b.anyLong {
-		missed = t.confirmLong(b, rows, groups) || missed
-	}
-	if !missed {
+	guess(t.slots, t.keys.probes, b.hashes, rows, groups)
+	switch {
+	case t.keys.len() == 0:
+		for i := range groups {
+			groups[i] = unresolved
+		}
+	case b.anyLong:
+		t.confirmAny(b, rows, groups)
+	case !confirmShort(t.keys.probes, b.probes, rows, groups):
 		return fresh, nil
-	}
-	if err := t.keys.reserve(f.guard, len(rows), len(b.data)); err != nil {
-		return nil, err
 	}
 	for i, group := range groups {
 		if group == unresolved {
@@ -87,79 +53,92 @@ func (t *table) lookup(f *Fold, b *keyBatch, rows, groups, fresh []uint32) ([]ui
 	return fresh, nil
 }
 
-// guess sets groups to the index in each row's first slot.
-func (t *table) guess(hashes, rows, groups []uint32) {
-	slots, mask := t.slots, uint32(len(t.slots)-1)
+// guessPortable sets groups to the first key that has each row's hash, or to 0 if none has.
+func guessPortable(slots, hashes, rows, groups []uint32) {
+	mask := uint32(len(slots) - 1)
 	groups = groups[:len(rows)]
 	for i, row := range rows {
-		groups[i] = slots[hashes[row]&mask] & mask
+		groups[i] = slots[hashes[row]&mask]
+	}
+	for i, row := range rows {
+		hash, slot := hashes[row], groups[i]
+		for at := hash + 1; slot^hash > mask && slot != 0; at++ {
+			slot = slots[at&mask]
+		}
+		groups[i] = slot & mask
 	}
 }
 
-// confirm turns each guess into a group if the probes agree, and reports whether any did not.
-func (t *table) confirm(probes []probe, rows, groups []uint32) (missed bool) {
-	known, differences := t.probes, uint64(0)
+// confirmShortPortable makes each wrong guess unresolved, and reports whether there was one.
+func confirmShortPortable(known, probes []probe, rows, groups []uint32) (missed bool) {
+	differences := uint64(0)
 	groups = groups[:len(rows)]
 	for i, row := range rows {
 		have, want := &known[groups[i]], &probes[row]
-		difference := have.lo ^ want.lo | (have.hi ^ want.hi)
-		groups[i] = (groups[i] - 1) | uint32(int64(difference|-difference)>>63)
+		difference := have.lo() ^ want.lo() | (have.hi() ^ want.hi())
+		groups[i] |= uint32(int64(difference|-difference) >> 63)
 		differences |= difference
 	}
 	return differences != 0
 }
 
-// confirmLong compares the bytes of the keys whose probes are only hashes.
-func (t *table) confirmLong(b *keyBatch, rows, groups []uint32) (missed bool) {
+func (t *table) confirmAny(b *keyBatch, rows, groups []uint32) {
 	for i, row := range rows {
-		if groups[i] != unresolved && b.probes[row].hi >= longMark && !bytes.Equal(t.keys.at(int(groups[i])), b.key(row)) {
-			groups[i], missed = unresolved, true
+		if !t.keys.holds(groups[i], &b.probes[row], b.key(row)) {
+			groups[i] = unresolved
 		}
 	}
-	return missed
 }
 
 func (t *table) findOrAdd(b *keyBatch, row uint32) (group uint32) {
-	mask, hash, want := uint32(len(t.slots)-1), b.hashes[row], b.probes[row]
+	mask, hash, want, key := uint32(len(t.slots)-1), b.hashes[row], &b.probes[row], b.key(row)
 	at := hash & mask
 	for ; t.slots[at] != 0; at = (at + 1) & mask {
-		index := t.slots[at] ^ hash&^mask
-		if index <= mask && t.probes[index] == want && (want.hi < longMark || bytes.Equal(t.keys.at(int(index-1)), b.key(row))) {
-			return index - 1
+		if group = t.slots[at] ^ hash&^mask; group <= mask && t.keys.holds(group, want, key) {
+			return group
 		}
 	}
-	t.slots[at] = hash&^mask | uint32(len(t.probes))
-	t.probes = append(t.probes, want)
-	t.keys.add(b.key(row))
-	return uint32(t.keys.len() - 1)
+	group = uint32(t.keys.len())
+	t.slots[at] = hash&^mask | group
+	t.keys.add(want, key)
+	return group
 }
 
 // reserve makes room for more keys while keeping the slots at most half full. It counts them
 // twice, which leaves a table of few keys so empty that hardly any misses its first slot.
-func (t *table) reserve(f *Fold, more int) (err error) {
-	if t.probes == nil {
-		t.probes = []probe{{hi: math.MaxUint64}}
-	}
-	need := len(t.probes) + 2*more
+func (t *table) reserve(f *Fold, more, longBytes int) (err error) {
+	need := t.keys.len() + 2*more
 	if need > maxKeys {
 		return fmt.Errorf("%w: there are more than %d keys", sdk.ErrRefused, maxKeys)
 	}
-	if err := memory.Grow(f.guard, &t.probes, more); err != nil || 2*need <= len(t.slots) {
+	if err := t.keys.reserve(f.guard, more, longBytes); err != nil || 2*need <= len(t.slots) {
 		return err
 	}
-	slots, err := memory.Make[uint32](f.guard, 2<<bits.Len(uint(need-1)))
-	if err != nil {
-		return err
+	size := 2 << bits.Len(uint(need-1))
+	t.slots = nil
+	if t.slots, err = memory.Make[uint32](f.guard, size); err == nil {
+		t.refill(f.seed)
 	}
-	mask := uint32(len(slots) - 1)
-	for index := 1; index < len(t.probes); index++ {
-		hash := f.seed.hash(t.probes[index])
-		at := hash & mask
-		for slots[at] != 0 {
-			at = (at + 1) & mask
+	return err
+}
+
+// refill puts every key into the empty slots.
+func (t *table) refill(s seed) {
+	const step = 512
+	var hashes, rows, unused [step]uint32
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	for from := 0; from < t.keys.len(); from += step {
+		n := min(step, t.keys.len()-from)
+		for i := range n {
+			hashes[i], rows[i] = s.hash(&t.keys.probes[from+i]), uint32(i)
 		}
-		slots[at] = hash&^mask | uint32(index)
+		guess(slots, t.keys.probes, hashes[:], rows[:n], unused[:]) // fetches the slots together
+		for i, hash := range hashes[:n] {
+			at := hash & mask
+			for slots[at] != 0 {
+				at = (at + 1) & mask
+			}
+			slots[at] = hash&^mask | uint32(from+i)
+		}
 	}
-	t.slots = slots
-	return nil
 }

@@ -34,6 +34,14 @@ type generalTotal struct {
 }
 
 func (t *splitTotal) join() generalTotal {
+	// Unless high is a power of two, low changes only the eleven bits that a float64 lacks.
+	const fractionBits, bias64, bias80 = 52, 1023, 16383
+	if raw := math.Float64bits(t.high); raw<<(64-fractionBits) != 0 {
+		signExp := raw >> fractionBits
+		sign, exp := signExp>>11, signExp&0x7FF-bias64
+		lastPlaces := float64(t.low) * math.Float64frombits(sign<<63|(bias64+63-exp)<<fractionBits)
+		return generalTotal{float80.FromBits(uint16(sign<<15|(exp+bias80)), (raw<<11|1<<63)+uint64(int64(lastPlaces))), int64(t.count)}
+	}
 	return generalTotal{float80.FromFloat64(t.high).Add(float80.FromFloat64(float64(t.low))), int64(t.count)}
 }
 
