@@ -109,6 +109,21 @@ func TestAppendAgreesWithBig(t *testing.T) {
 	}
 }
 
+func TestEverydayNumbersAgreeWithBig(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	for range 40000 {
+		power := int64(1)
+		for range r.IntN(19) {
+			power *= 10
+		}
+		digits := []int64{power, power - 1, power + 5, r.Int64N(power), r.Int64N(power)*5 + 5}[r.IntN(5)]
+		x, precision := FromDecimal(digits*int64(1-2*r.IntN(2)), -r.IntN(1+r.IntN(18))), 1+r.IntN(17)
+		if got, want := string(x.Append([]byte("="), 'g', precision)), "="+generalForm(exact(x), precision); got != want {
+			t.Fatalf("%%.%dg of %#v: got %s, want %s", precision, x, got, want)
+		}
+	}
+}
+
 // generalForm is C's %g, which math/big's differs from.
 func generalForm(f *big.Float, precision int) string {
 	digits, exponent, _ := strings.Cut(f.Text('e', precision-1), "e")

@@ -85,6 +85,8 @@ func numberAfter(text, label string) (n int64, ok bool) {
 
 // preferHugePages makes a fresh block about five times cheaper to fault in and to reach at random.
 func preferHugePages(block []byte) {
-	toPage := -uintptr(unsafe.Pointer(&block[0])) % uintptr(os.Getpagesize())
-	_ = unix.Madvise(block[toPage:], unix.MADV_HUGEPAGE) // only advice
+	// The advice covers the whole of the huge pages at either end, or they would be small ones.
+	start := uintptr(unsafe.Pointer(&block[0]))
+	from, to := start&^(hugePageBytes-1), (start+uintptr(len(block))+hugePageBytes-1)&^(hugePageBytes-1)
+	_, _, _ = unix.Syscall(unix.SYS_MADVISE, from, to-from, unix.MADV_HUGEPAGE) // only advice
 }

@@ -42,7 +42,9 @@ func (p Parser) Column(dst *sdk.Numbers, data []byte, cells []sdk.Span, stride, 
 			continue
 		}
 		cell := cells[row*stride]
-		if dst.Packed[row], err = p.pack(dst, data[cell.Off:cell.Off+cell.Len]); err != nil {
+		if digits, exp, ok := scanLong(data, cell, p.Point); ok {
+			dst.Packed[row] = packDecimal(dst, digits, exp)
+		} else if dst.Packed[row], err = p.pack(dst, data[cell.Off:cell.Off+cell.Len]); err != nil {
 			dst.Packed = dst.Packed[:row]
 			return row, err
 		}
@@ -50,15 +52,18 @@ func (p Parser) Column(dst *sdk.Numbers, data []byte, cells []sdk.Span, stride, 
 	return rows, nil
 }
 
+// packDecimal makes floats of all long numbers, though some would fit. A column of measurements
+// then takes one form throughout, and the branches on it are predictable.
+func packDecimal(dst *sdk.Numbers, digits int64, exp int) sdk.Packed {
+	const long = 1e15
+	if uint64(digits+long) < 2*long && uint(-exp) <= sdk.MaxScale {
+		return sdk.Pack(digits, uint8(-exp))
+	}
+	return packFloat(dst, float80.FromDecimal(digits, exp))
+}
+
 // pack reads any field.
 func (p Parser) pack(dst *sdk.Numbers, field []byte) (sdk.Packed, error) {
-	const maxPayload = 1<<55 - 1
-	if digits, exp, ok := scanDecimal(field, p.Point); ok {
-		if uint(-exp) <= sdk.MaxScale && max(digits, -digits) <= maxPayload {
-			return sdk.Pack(digits, uint8(-exp)), nil
-		}
-		return packFloat(dst, float80.FromDecimal(digits, exp)), nil
-	}
 	if p.SkipMissing && sdk.IsMissing(field) {
 		return sdk.TagMissing, nil
 	}

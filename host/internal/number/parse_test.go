@@ -10,12 +10,12 @@ import (
 	"github.com/tieout/tieout/sdk/float80"
 )
 
-// layOut makes fields the first of two columns, with digits between them to tempt an overrun.
+// layOut makes fields the first of two columns, with text between them that tempts an overrun.
 func layOut(fields []string, spare int) (data []byte, cells []sdk.Span) {
-	var batch sdk.Batch
+	batch := sdk.Batch{Data: []byte(strings.Repeat("7", spare))}
 	for _, field := range fields {
 		batch.AppendString(field)
-		batch.AppendString("7")
+		batch.AppendString([]string{"7", ".", "-", "e5"}[len(field)%4])
 	}
 	return append(make([]byte, 0, len(batch.Data)+spare), batch.Data...), batch.Cells
 }
@@ -42,6 +42,11 @@ func checkColumn(t *testing.T, p Parser, fields []string, spare int) {
 		}
 		if x, ok := got.At(row); ok == missing || ok && x != want {
 			t.Fatalf("%q: got %v, %t, want %v", field, x, ok, want)
+		}
+		digits, exp, ok := scanLong(data[:cap(data)], cells[2*row], p.Point)
+		twinDigits, twinExp, twinOK := scanDecimal(append(make([]byte, 0, len(field)+wordSize), field...), p.Point)
+		if ok && (!twinOK || digits != twinDigits || exp != twinExp) || twinOK && !ok && spare > 0 {
+			t.Fatalf("%q: native %de%d, portable %de%d", field, digits, exp, twinDigits, twinExp)
 		}
 		if portable[row] != unread && portable[row] != got.Packed[row] {
 			t.Fatalf("%q: portable %#x, native %#x", field, portable[row], got.Packed[row])

@@ -27,3 +27,20 @@ func packShort(dst []sdk.Packed, data []byte, cells []sdk.Span, stride int, poin
 //
 //go:noescape
 func packShortAVX2(dst []sdk.Packed, data []byte, cells []sdk.Span, stride int, point byte) (done int, all bool)
+
+// scanLong is scanDecimal for a cell.
+func scanLong(data []byte, cell sdk.Span, point byte) (digits int64, exp int, ok bool) {
+	const reach = 32
+	if cell.Len < reach && cell.Off > reach && int(cell.Off)+reach <= len(data) && cpu.X86.HasAVX2 && cpu.X86.HasBMI2 {
+		if digits, exp, ok = scanLongAVX2(&data[cell.Off], int(cell.Len), point); ok {
+			return digits, exp, true
+		}
+	}
+	return scanDecimal(data[cell.Off:cell.Off+cell.Len], point)
+}
+
+// scanLongAVX2 reads 32 bytes to either side of the field's start. It declines a leading plus and
+// an exponent of more than three digits.
+//
+//go:noescape
+func scanLongAVX2(field *byte, length int, point byte) (digits int64, exp int, ok bool)

@@ -170,3 +170,129 @@ done:
 	SETEQ  all+96(FP)
 	VZEROUPPER
 	RET
+
+// From byte n on, lastBytes masks the last n of 32 bytes.
+DATA  lastBytes<>+32(SB)/8, $-1
+DATA  lastBytes<>+40(SB)/8, $-1
+DATA  lastBytes<>+48(SB)/8, $-1
+DATA  lastBytes<>+56(SB)/8, $-1
+GLOBL lastBytes<>(SB), RODATA|NOPTR, $64
+
+// Only the presence of an exponent is a branch, since signs and lengths vary at random.
+TEXT ·scanLongAVX2(SB), NOSPLIT, $0-41
+	MOVQ field+0(FP), SI
+	MOVQ length+8(FP), CX
+
+	// R8 = 1 for a minus. AX has a bit for each other byte that is no digit, and for the end.
+	XORL      R8, R8
+	CMPB      (SI), $'-'
+	SETEQ     R8
+	VMOVDQU   zeros<>(SB), Y3
+	VMOVDQU   (SI), Y0
+	VPSUBB    Y3, Y0, Y0
+	VPMINUB   nines<>(SB), Y0, Y1
+	VPCMPEQB  Y0, Y1, Y0
+	VPMOVMSKB Y0, AX
+	NOTL      AX
+	XORL      R8, AX
+	BTSL      CX, AX
+
+	// BX = the end of the whole part, R9 = 1 for a point, and DX = the end of the digits.
+	TZCNTL  AX, BX
+	MOVBLZX point+16(FP), DX
+	XORL    R9, R9
+	CMPB    DX, (SI)(BX*1)
+	SETEQ   R9
+	CMPL    BX, CX
+	SETLT   DX
+	ANDL    DX, R9
+	MOVL    AX, DX
+	SUBL    R9, DX
+	ANDL    AX, DX
+	TZCNTL  DX, DX
+
+	// R10 = the number of digits, and R11 = how many of them follow the point.
+	MOVL DX, R10
+	SUBL R9, R10
+	MOVL R10, R11
+	SUBL BX, R11
+	SUBL R8, R10
+	JLE  decline
+
+	// Take the fraction where it ends, and the whole part from before the point.
+	LEAQ      lastBytes<>(SB), DI
+	LEAQ      (SI)(R8*1), R12
+	VMOVDQU   -32(R12)(R10*1), Y0
+	VMOVDQU   (DI)(R11*1), Y1
+	VPBLENDVB Y1, -32(SI)(DX*1), Y0, Y0
+	VPSUBB    Y3, Y0, Y0
+	VPAND     (DI)(R10*1), Y0, Y0
+	NEGQ      R11
+	CMPL      DX, CX
+	JEQ       join
+
+	// R12 = 1 for a minus in the exponent, and BX = the number of its digits.
+	MOVBLZX (SI)(DX*1), BX
+	ORL     $0x20, BX
+	CMPL    BX, $'e'
+	JNE     decline
+	MOVBLZX 1(SI)(DX*1), R12
+	SUBL    $'+', R12
+	XORL    R13, R13
+	TESTL   $~2, R12
+	SETEQ   R13
+	SHRL    $1, R12
+	ANDL    R13, R12
+	LEAL    1(DX)(R13*1), DX
+	MOVL    CX, BX
+	SUBL    DX, BX
+	LEAL    -1(BX), R13
+	CMPL    R13, $2
+	JHI     decline
+	SHRXL   DX, AX, AX
+	TZCNTL  AX, AX
+	CMPL    AX, BX
+	JNE     decline
+	MOVL    -4(SI)(CX*1), AX
+	ANDL    28(DI)(BX*1), AX
+	ANDL    $0x0F0F0F0F, AX
+	IMUL3L  $(10<<8+1), AX, AX
+	SHRL    $8, AX
+	ANDL    $0x00FF00FF, AX
+	IMUL3L  $(100<<16+1), AX, AX
+	SHRL    $16, AX
+	NEGQ    R12
+	XORQ    R12, AX
+	SUBQ    R12, AX
+	ADDQ    AX, R11
+
+join:
+	VPMADDUBSW   by10<>(SB), Y0, Y0
+	VPMADDWD     by100<>(SB), Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPMADDWD     by10000<>(SB), X0, X0
+	VMOVQ        X0, AX
+	RORQ         $32, AX
+	CMPQ         AX, $921 // the digits before the last 16, so that all fit in 63 bits
+	JHI          decline
+	VPEXTRD      $2, X0, BX
+	VPEXTRD      $3, X0, DX
+	IMULQ        $100000000, AX
+	ADDQ         BX, AX
+	IMULQ        $100000000, AX
+	ADDQ         DX, AX
+	SUBQ         R8, AX
+	JCS          decline  // a decimal cannot be -0
+	NEGQ         R8
+	XORQ         R8, AX
+	MOVQ         AX, digits+24(FP)
+	MOVQ         R11, exp+32(FP)
+	MOVB         $1, ok+40(FP)
+	VZEROUPPER
+	RET
+
+decline:
+	MOVB $0, ok+40(FP)
+	VZEROUPPER
+	RET

@@ -5,145 +5,179 @@ import (
 	"github.com/tieout/tieout/sdk/float80"
 )
 
-// Sizes in words. Blocks and slabs both start small and double.
-const (
-	firstBlock, maxBlock = 8, 1024
-	slabBits             = 20
-	firstSlab, maxSlab   = 2 * maxBlock, 1 << slabBits
-)
-
 // Samples keeps every value of one column that is not missing, by group and in source order.
 //
-// A group's words fill a chain of blocks cut from shared slabs. A block's first word locates the
-// block before it. A decimal takes one word, as it came; any other value takes two: its sign and
-// exponent tagged TagFloat, and then its significand.
+// Values are narrow, taking four bytes, for as long as they are all small multiples of one power
+// of ten. From the first that is not, they are wide. A wide decimal takes one word, as it came; any
+// other value takes two: its sign and exponent tagged TagFloat, and then its significand.
 type Samples struct {
-	call  *sdk.Call
-	tails Table[tail]
-	slabs [][]sdk.Packed
-	used  int // words of the last slab
-}
-
-// A tail is the last block of a chain.
-type tail struct {
-	next       uint64 // where the next word goes: a slab number above slabBits of offset
-	free, size uint32
-}
-
-func (t tail) start() uint64 { return t.next - uint64(t.size-t.free) }
-
-// link packs a full block into one word, which is 0 for no block.
-func (t tail) link() sdk.Packed { return sdk.Packed(t.start()<<16 | uint64(t.size)) }
-
-func follow(link sdk.Packed) tail {
-	size := uint32(uint16(link))
-	return tail{next: uint64(link)>>16 + uint64(size), size: size}
+	call   *sdk.Call
+	narrow chains[int32]
+	wide   chains[sdk.Packed]
+	isWide bool
+	scale  uint8
+	// factors bring a decimal to the scale, by its tag. They are nil until a value has come.
+	factors []int64
 }
 
 func (s *Samples) add(values *sdk.Values, column *sdk.Numbers) (row int, err error) {
-	if err := s.tails.Grow(s.call, values.NumGroups); err != nil {
-		return 0, err
-	}
-	for row < len(values.Groups) {
-		row += s.addWhileRoom(values.Groups[row:], column.Packed[row:])
-		if row == len(values.Groups) {
-			break
-		}
-		if err := s.addOne(s.tails.At(values.Groups[row]), column.Packed[row], column.Floats); err != nil {
+	if !s.isWide {
+		if row, err = s.addNarrow(values, column.Packed); err != nil || row == len(values.Groups) {
 			return row, err
 		}
-		row++
+		s.isWide = true
+	}
+	if err := s.wide.tails.Grow(s.call, values.NumGroups); err != nil {
+		return row, err
+	}
+	for ; row < len(values.Groups); row++ {
+		if row += s.addWideWhileRoom(values.Groups[row:], column.Packed[row:], column.Floats); row == len(values.Groups) {
+			break
+		}
+		if err := s.addWide(s.wide.tails.At(values.Groups[row]), column.Packed[row], column.Floats); err != nil {
+			return row, err
+		}
 	}
 	return row, nil
 }
 
-// addWhileRoom is the common case, free of calls so that all it needs stays in registers.
-func (s *Samples) addWhileRoom(groups []uint32, words []sdk.Packed) int {
-	tails, slabs := s.tails, s.slabs
+// chooseScale takes the greatest scale among the first values.
+func (s *Samples) chooseScale(words []sdk.Packed) {
+	for _, word := range words {
+		if word.Tag() <= sdk.MaxScale && int(word.Tag()) >= len(s.factors) {
+			s.scale, s.factors = word.Tag(), make([]int64, word.Tag()+1)
+		}
+	}
+	for tag, factor := len(s.factors)-1, int64(1); tag >= 0; tag-- {
+		s.factors[tag], factor = factor, min(10*factor, 1<<31+1)
+	}
+}
+
+// narrowed is short enough to be inlined.
+func narrowed(word sdk.Packed, factors []int64) (digits int32, ok bool) {
+	if int(word.Tag()) >= len(factors) {
+		return 0, false
+	}
+	scaled := int64(int32(word.Payload())) * factors[word.Tag()]
+	return int32(scaled), (uint64(word.Payload()+1<<31)|uint64(scaled+1<<31))>>32 == 0
+}
+
+// addNarrow stops at a value that must be wide.
+func (s *Samples) addNarrow(values *sdk.Values, words []sdk.Packed) (row int, err error) {
+	if s.factors == nil {
+		s.chooseScale(words)
+	}
+	if err := s.narrow.tails.Grow(s.call, values.NumGroups); err != nil {
+		return 0, err
+	}
+	for groups := values.Groups; row < len(groups); row++ {
+		if row += s.addNarrowWhileRoom(groups[row:], words[row:]); row == len(groups) {
+			break
+		}
+		if digits, ok := narrowed(words[row], s.factors); ok {
+			err = s.narrow.push(s.call, s.narrow.tails.At(groups[row]), digits)
+		} else if words[row].Tag() != sdk.TagMissing {
+			break
+		}
+		if err != nil {
+			break
+		}
+	}
+	return row, err
+}
+
+// addNarrowWhileRoom is the common case, free of calls so that all it needs stays in registers.
+func (s *Samples) addNarrowWhileRoom(groups []uint32, words []sdk.Packed) int {
+	tails, slabs, factors := s.narrow.tails, s.narrow.slabs, s.factors
 	words = words[:len(groups)]
 	for row, group := range groups {
-		t, word := tails.At(group), words[row]
-		if t.free == 0 || word.Tag() > sdk.MaxScale {
+		t := tails.At(group)
+		digits, ok := narrowed(words[row], factors)
+		if !ok || t.free == 0 {
 			return row
 		}
-		slabs[t.next>>slabBits][t.next%maxSlab] = word
+		slabs[t.next>>slabBits][t.next%maxSlab] = digits
 		t.next++
 		t.free--
 	}
 	return len(groups)
 }
 
-func (s *Samples) addOne(t *tail, word sdk.Packed, floats []float80.Float) error {
+func (s *Samples) addWideWhileRoom(groups []uint32, words []sdk.Packed, floats []float80.Float) int {
+	tails, slabs := s.wide.tails, s.wide.slabs
+	words = words[:len(groups)]
+	for row, group := range groups {
+		switch t, word := tails.At(group), words[row]; {
+		case word.Tag() <= sdk.MaxScale && t.free > 0:
+			slabs[t.next>>slabBits][t.next%maxSlab] = word
+			t.next++
+			t.free--
+		case word.Tag() == sdk.TagFloat && t.free > 1:
+			pair := slabs[t.next>>slabBits][t.next%maxSlab:][:2]
+			pair[0], pair[1] = floatWords(floats[word.Payload()])
+			t.next += 2
+			t.free -= 2
+		default:
+			return row
+		}
+	}
+	return len(groups)
+}
+
+func floatWords(x float80.Float) (first, second sdk.Packed) {
+	signExp, mant := x.Bits()
+	return sdk.Pack(int64(signExp), sdk.TagFloat), sdk.Packed(mant)
+}
+
+func (s *Samples) addWide(t *tail, word sdk.Packed, floats []float80.Float) error {
 	switch word.Tag() {
 	case sdk.TagMissing:
 		return nil
 	case sdk.TagFloat:
-		signExp, mant := floats[word.Payload()].Bits()
-		if err := s.push(t, sdk.Pack(int64(signExp), sdk.TagFloat)); err != nil {
-			return err
-		}
-		word = sdk.Packed(mant)
-	}
-	return s.push(t, word)
-}
-
-func (s *Samples) push(t *tail, word sdk.Packed) error {
-	if t.free == 0 {
-		if err := s.extend(t); err != nil {
+		var first sdk.Packed
+		first, word = floatWords(floats[word.Payload()])
+		if err := s.wide.push(s.call, t, first); err != nil {
 			return err
 		}
 	}
-	s.slabs[t.next>>slabBits][t.next%maxSlab] = word
-	t.next++
-	t.free--
-	return nil
-}
-
-func (s *Samples) extend(t *tail) error {
-	size := min(max(2*t.size, firstBlock), maxBlock)
-	last := len(s.slabs) - 1
-	if last < 0 || s.used+int(size) > len(s.slabs[last]) {
-		slab, err := Allocate[sdk.Packed](s.call, min(firstSlab<<min(2*len(s.slabs), slabBits), maxSlab))
-		if err != nil {
-			return err
-		}
-		s.slabs, s.used, last = append(s.slabs, slab), 0, last+1
-	}
-	s.slabs[last][s.used] = t.link()
-	*t = tail{next: uint64(last)<<slabBits + uint64(s.used) + 1, free: size - 1, size: size}
-	s.used += int(size)
-	return nil
-}
-
-// block returns the words in use of a block, and the block before it.
-func (s *Samples) block(t tail) ([]sdk.Packed, tail) {
-	words := s.slabs[t.start()>>slabBits][t.start()%maxSlab:][:t.size-t.free]
-	return words[1:], follow(words[0])
+	return s.wide.push(s.call, t, word)
 }
 
 // Load copies a group's values into dst, reusing its memory. It says whether they are all decimals
 // of one scale.
 func (s *Samples) Load(dst *sdk.Numbers, group int) (uniform bool, err error) {
-	last, count := *s.tails.At(uint32(group)), 0
-	for t := last; t.size > 0; {
-		var words []sdk.Packed
-		words, t = s.block(t)
-		count += len(words)
-	}
-	if err := Resize(s.call, &dst.Packed, count); err != nil {
+	narrow, wide := s.narrow.last(group), s.wide.last(group)
+	end := s.narrow.count(narrow) + s.wide.count(wide)
+	if err := Resize(s.call, &dst.Packed, end); err != nil {
 		return false, err
 	}
-	for t := last; t.size > 0; {
+	dst.Floats, uniform = dst.Floats[:0], wide.size == 0
+	for wide.size > 0 {
 		var words []sdk.Packed
-		words, t = s.block(t)
-		count -= copy(dst.Packed[count-len(words):], words)
+		words, wide = s.wide.block(wide)
+		end -= copy(dst.Packed[end-len(words):], words)
 	}
-	dst.Floats = dst.Floats[:0]
+	for narrow.size > 0 {
+		var words []int32
+		words, narrow = s.narrow.block(narrow)
+		end -= len(words)
+		widen(dst.Packed[end:], words, s.scale)
+	}
+	if uniform {
+		return true, nil
+	}
 	some, all := tagBits(dst.Packed)
 	if some&sdk.TagFloat == 0 {
 		return some == all, nil
 	}
 	return false, s.unpackFloats(dst)
+}
+
+func widen(dst []sdk.Packed, digits []int32, scale uint8) {
+	dst = dst[:len(digits)]
+	for i, n := range digits {
+		dst[i] = sdk.Pack(int64(n), scale)
+	}
 }
 
 // tagBits returns the bits that are set in some tag, and those set in all.
@@ -175,38 +209,4 @@ func (s *Samples) unpackFloats(dst *sdk.Numbers) error {
 		}
 	}
 	return nil
-}
-
-// A Keeper is the adding half of an accumulator that needs every value. Embed it.
-type Keeper struct {
-	Columns []*Samples
-	shared  bool // a sibling does the adding
-}
-
-// NewKeeper returns a keeper for so many columns, which shares a sibling's if it can.
-func NewKeeper(call *sdk.Call, columns int) Keeper {
-	for _, sibling := range call.Siblings {
-		if other, ok := sibling.(interface{ keeper() *Keeper }); ok && len(other.keeper().Columns) == columns {
-			return Keeper{Columns: other.keeper().Columns, shared: true}
-		}
-	}
-	var k Keeper
-	for range columns {
-		k.Columns = append(k.Columns, &Samples{call: call})
-	}
-	return k
-}
-
-func (k *Keeper) keeper() *Keeper { return k }
-
-// Add keeps the rows' values.
-func (k *Keeper) Add(values *sdk.Values) (row int, err error) {
-	if !k.shared {
-		for i, samples := range k.Columns {
-			if row, err := samples.add(values, &values.Args[i].Numbers); err != nil {
-				return row, err
-			}
-		}
-	}
-	return len(values.Groups), nil
 }
