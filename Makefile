@@ -14,7 +14,7 @@ PACKAGES = ./... ./testdata/bench
 # Those with assembly, and those whose tests drive it.
 ASSEMBLY = $(shell $(GO) list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...) ./formats/... ./ops ./cmd/tieout
 
-.PHONY: build portable test test-race test-spark lint fuzz bench install dist clean
+.PHONY: build portable test test-race test-spark test-arm64 lint fuzz bench install dist clean
 
 build:
 	$(GO) build -ldflags '$(STAMP)' -o bin/ $(PROGRAMS)
@@ -38,6 +38,16 @@ test-race:
 # Needs spark-submit on PATH.
 test-spark:
 	$(GO) test -tags spark -count=1 -timeout 30m -run Spark ./cmd/tieout
+
+# Needs qemu-aarch64, under which a test cannot start programs of its own kind. So the scripts run
+# natively, on an emulated tieout.
+test-arm64:
+	GOARCH=arm64 $(GO) test -exec qemu-aarch64 -timeout 30m ./sdk ./sdk/float80 ./ops/... ./formats/... \
+		$(addprefix ./host/internal/,decimal number rule spill)
+	GOARCH=arm64 $(GO) build -o bin/arm64/emulated ./cmd/tieout
+	printf '#!/bin/sh\nexec qemu-aarch64 "$${0%%/*}/emulated" "$$@"\n' >bin/arm64/tieout
+	chmod +x bin/arm64/tieout
+	TIEOUT_TEST_BIN='$(CURDIR)/bin/arm64' $(GO) test -count=1 -timeout 30m -run Scripts -skip '//out-of-memory' ./cmd/tieout
 
 lint:
 	$(GO) vet -tags spark $(PACKAGES)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,6 +26,7 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/script/AREA/*.txtar, with $EXAMPLE naming the bundled example's folder.
 // With UPDATE_SCRIPTS=1, a failing cmp rewrites the expected file in its script.
+// TIEOUT_TEST_BIN may name a folder that holds another tieout to test.
 func TestScripts(t *testing.T) {
 	areas, err := filepath.Glob(filepath.Join(root, "testdata", "script", "*"))
 	if err != nil || len(areas) == 0 {
@@ -43,13 +46,28 @@ func TestScripts(t *testing.T) {
 					"status": status, "bytes": writeBytes, "cmpbytes": compareBytes, "envbytes": setBytes,
 					"json": checkJSON,
 				},
+				Condition: func(name string) (bool, error) {
+					if name != "race" {
+						return false, errors.New("unknown condition " + name)
+					}
+					return racing(), nil
+				},
 				Setup: func(env *testscript.Env) error {
+					if folder := os.Getenv("TIEOUT_TEST_BIN"); folder != "" {
+						env.Setenv("PATH", folder+string(os.PathListSeparator)+env.Getenv("PATH"))
+					}
 					env.Setenv("EXAMPLE", example)
 					return nil
 				},
 			})
 		})
 	}
+}
+
+// racing reports whether the race detector is on.
+func racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // status N PROGRAM ARGS... runs a program that must end with exactly that status.

@@ -48,7 +48,7 @@ func newStream(ctx context.Context, stored *file, keep Store, decode func(io.Rea
 		if err == nil {
 			err = s.pump(r)
 		}
-		s.finish(withoutPath(err))
+		s.finish(err)
 	}()
 	return s
 }
@@ -173,7 +173,7 @@ type countingReader struct {
 func (c countingReader) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.count.Add(int64(n))
-	return n, err
+	return n, withoutPath(err)
 }
 
 // A window holds consecutive blocks of a stream and reuses those that are released.
