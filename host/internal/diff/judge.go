@@ -148,7 +148,7 @@ func (j *judge) compare() {
 
 func (j *judge) oneSided(side int, identity []byte, row storedRow) error {
 	stored, err := j.single(OnlyLeft+Kind(side), side, identity, row)
-	if !stored {
+	if err != nil || !stored && !j.spec.MatchOnly {
 		return err
 	}
 	return j.noteLookalike(side)

@@ -29,7 +29,7 @@ func (j *judge) noteLookalike(side int) error {
 // diagnoseKeys pairs one-sided keys that look alike, in input order, and says how they differ.
 func (e *Engine) diagnoseKeys(ctx context.Context) error {
 	defer e.lookalikes.Discard()
-	if e.tally.stored(OnlyLeft) == 0 || e.tally.stored(OnlyRight) == 0 {
+	if e.tally.Found[OnlyLeft] == 0 || e.tally.Found[OnlyRight] == 0 {
 		return nil
 	}
 	pairers := make([]lookalikePairer, e.space.Workers())

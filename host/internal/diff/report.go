@@ -19,6 +19,7 @@ func (e *Engine) Report(out *sdk.Output) error {
 	}
 	counts, err := e.counts([2]int64{out.Inputs[job.Left].Rows, out.Inputs[job.Right].Rows})
 	if err != nil || e.spec.MatchOnly {
+		out.Warnings = append(out.Warnings, lookalikeWarnings(e.tally.Keys.Causes())...)
 		return err
 	}
 	rows := &sdk.RowDiff{

@@ -3,6 +3,8 @@ package diff
 import (
 	"fmt"
 	"strings"
+
+	"github.com/tieout/tieout/sdk"
 )
 
 // duplicateWarnings tells of each side's surplus rows. Programs that were written for
@@ -28,4 +30,16 @@ func duplicateWarnings(counts [2]int64, dropIn bool) []string {
 		return original
 	}
 	return []string{"Duplicate keys detected: " + strings.Join(found, " and ") + ". The first occurrence of each was compared."}
+}
+
+// lookalikeWarnings stand in for the diagnosis of keys where a run reports only bridges.
+func lookalikeWarnings(causes []sdk.Cause) (warnings []string) {
+	for _, cause := range causes {
+		warning := fmt.Sprintf("%d of the removed keys and as many added ones differ only in %s", cause.Count, strings.ReplaceAll(cause.Kind, "_", " "))
+		if cause.Option != "" {
+			warning += "; try " + cause.Option
+		}
+		warnings = append(warnings, warning)
+	}
+	return warnings
 }

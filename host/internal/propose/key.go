@@ -41,7 +41,7 @@ func (p *proposal) findKey(pairs []*pair) (best *key) {
 				if shorter.pairs != nil && k.repeats == shorter.repeats || slices.ContainsFunc(next, k.sameColumns) {
 					continue
 				}
-				if k.judge(pairs); k.acceptable(p.complete()) && (best == nil || k.merit > best.merit) {
+				if k.judge(pairs, p.complete()); k.acceptable(p.complete()) && (best == nil || k.merit > best.merit) {
 					best = k
 				}
 				if k.repeats != [2]int{} {
@@ -131,7 +131,7 @@ func (k *key) sameColumns(other *key) bool { return slices.Equal(k.pairs, other.
 
 // judge counts the cells that the key brings together and finds equal. That puts a true key ahead
 // of a row number, and of any column that is merely unique.
-func (k *key) judge(pairs []*pair) {
+func (k *key) judge(pairs []*pair, complete bool) {
 	probes, equal := spread(k.matches, probeRows), 0
 	for _, p := range pairs {
 		for _, match := range probes {
@@ -142,7 +142,7 @@ func (k *key) judge(pairs []*pair) {
 	}
 	// A matched row counts for something even where all else in it changed.
 	agreement := (1 + share(equal, len(probes)*len(pairs))) / 2
-	k.merit = (agreement*float64(len(k.matches)) + 0.1) * k.uniqueness() * math.Pow(0.97, float64(len(k.pairs)))
+	k.merit = (agreement*k.trueMatches(complete) + 0.1) * k.uniqueness() * math.Pow(0.97, float64(len(k.pairs)))
 	switch first := k.pairs[0]; {
 	case len(k.pairs) == 1 && first.mentions("id key pk uuid guid"):
 		k.merit *= 1.3
@@ -151,11 +151,24 @@ func (k *key) judge(pairs []*pair) {
 	case first.sides[job.Left].position == 0:
 		k.merit *= 1.05
 	}
+	if !complete && k.repeats != [2]int{} {
+		k.merit *= 0.85 // the whole file has many more
+	}
 	for _, p := range k.pairs {
 		if p.isPlainQuantity() && p.sides[job.Left].position > 0 {
 			k.merit *= 0.7
 		}
 	}
+}
+
+// trueMatches discounts chance. The starts of two shuffled files share few rows, and a key that
+// repeats within them also meets across them, about as often.
+func (k *key) trueMatches(complete bool) float64 {
+	const margin = 1.5
+	if complete {
+		return float64(len(k.matches))
+	}
+	return max(float64(len(k.matches))-margin*float64(k.repeats[job.Left]+k.repeats[job.Right]), 0)
 }
 
 func (k *key) uniqueness() float64 {
