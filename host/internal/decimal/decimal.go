@@ -21,6 +21,9 @@ var powers = [smallDigits + 1]int64{
 	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
 }
 
+// New returns coefficient / 10^scale. The coefficient has at most 18 digits.
+func New(coefficient int64, scale int) Decimal { return Decimal{small: coefficient, scale: scale} }
+
 // FromInt returns n as a Decimal.
 func FromInt(n int64) Decimal {
 	if n == math.MinInt64 {

@@ -9,13 +9,17 @@ import (
 // Rows are spelled as Python's json.dumps spells them with sorted keys and no ASCII escapes,
 // which encoding/json cannot be made to do. Bytes that are not UTF-8 stay as they are.
 
-const wordBytes = 8
+const (
+	wordBytes = 8
+	// overrun is how far past its text a copy may read and write.
+	overrun = 32
+)
 
 // A rowObject writes one side's rows as JSON objects.
 type rowObject []member
 
 type member struct {
-	// lead is what stands between the previous value and this one, padded to whole words.
+	// lead is what stands between the previous value and this one, with room for an overrun.
 	lead   []byte
 	column int
 }
@@ -29,29 +33,38 @@ func newRowObject(columns []Column, side int) (object rowObject) {
 	object = slices.CompactFunc(object, func(a, b member) bool { return name(a) == name(b) })
 	opening := "{"
 	for i := range object {
-		object[i].lead = slices.Grow(append(appendJSONString([]byte(opening), name(object[i])), `: "`...), 2*wordBytes)
+		object[i].lead = slices.Grow(append(appendJSONString([]byte(opening), name(object[i])), `: "`...), overrun)
 		opening = `", `
 	}
 	return object
 }
 
-// append writes a row whose cells each have a word of capacity past their end.
+// append writes a row whose cells each have overrun bytes of capacity past their end.
 func (object rowObject) append(dst []byte, cells [][]byte) []byte {
+	room := overrun
 	for i := range object {
-		lead, cell := object[i].lead, cells[object[i].column]
-		at := len(dst)
-		dst = slices.Grow(dst, len(lead)+len(cell)+2*wordBytes)
-		room := dst[:cap(dst)]
-		for done := 0; done < len(lead); done += 2 * wordBytes {
-			*(*[2 * wordBytes]byte)(room[at+done:]) = *(*[2 * wordBytes]byte)(lead[done : done+2*wordBytes])
-		}
-		if at += len(lead); copyPlain(room[at:], cell) {
-			dst = room[:at+len(cell)]
-		} else {
-			dst = appendJSONText(room[:at], cell)
+		room += len(object[i].lead) + len(cells[object[i].column])
+	}
+	for rest := object; len(rest) > 0; {
+		dst = slices.Grow(dst, room)
+		size, done := putPlainMembers(dst[len(dst):cap(dst)], rest, cells)
+		if dst, rest = dst[:len(dst)+size], rest[done:]; len(rest) > 0 {
+			dst, rest = appendJSONText(append(dst, rest[0].lead...), cells[rest[0].column]), rest[1:]
 		}
 	}
 	return append(dst, '"', '}')
+}
+
+// putPlainMembersPortable writes members until it meets one whose cell needs an escape.
+func putPlainMembersPortable(dst []byte, object rowObject, cells [][]byte) (size, done int) {
+	for i, m := range object {
+		at := size + copy(dst[size:], m.lead)
+		if !copyPlain(dst[at:], cells[m.column]) {
+			return size, i
+		}
+		size = at + len(cells[m.column])
+	}
+	return size, len(object)
 }
 
 // copyPlain copies a cell a word at a time, and reports whether it needs no escapes.

@@ -35,3 +35,6 @@ func hashCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride
 //
 //go:noescape
 func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32)
+
+//go:noescape
+func putPlainMembers(dst []byte, object rowObject, cells [][]byte) (size, done int)

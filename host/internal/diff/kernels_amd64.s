@@ -131,3 +131,76 @@ more:
 	CMPQ R8, CX
 	JCS  entry
 	RET
+
+// func putPlainMembers(dst []byte, object rowObject, cells [][]byte) (size, done int)
+TEXT ·putPlainMembers(SB), NOSPLIT, $0-88
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   object_base+24(FP), R8
+	MOVQ   cells_base+48(FP), R9
+	XORL   R10, R10
+	MOVQ   $0x1f1f1f1f1f1f1f1f, AX
+	MOVQ   AX, X1
+	PSHUFD $0, X1, X1
+	MOVQ   $0x2222222222222222, AX
+	MOVQ   AX, X2
+	PSHUFD $0, X2, X2
+	MOVQ   $0x5c5c5c5c5c5c5c5c, AX
+	MOVQ   AX, X3
+	PSHUFD $0, X3, X3
+	JMP    more
+
+member:
+	MOVQ member_lead(R8), SI
+	MOVQ member_lead+8(R8), CX
+	XORL BX, BX
+
+lead:
+	MOVOU (SI)(BX*1), X0
+	MOVOU X0, (DI)(BX*1)
+	MOVOU 16(SI)(BX*1), X0
+	MOVOU X0, 16(DI)(BX*1)
+	ADDQ  $32, BX
+	CMPQ  BX, CX
+	JLT   lead
+	LEAQ  (DI)(CX*1), DX
+	MOVQ  member_column(R8), AX
+	LEAQ  (AX)(AX*2), AX
+	MOVQ  (R9)(AX*8), SI
+	MOVQ  8(R9)(AX*8), CX
+	XORL  BX, BX
+
+block:
+	MOVOU    (SI)(BX*1), X0
+	MOVOU    X0, (DX)(BX*1)
+	MOVO     X0, X4
+	MOVO     X0, X5
+	PMAXUB   X1, X0
+	PCMPEQB  X1, X0
+	PCMPEQB  X2, X4
+	PCMPEQB  X3, X5
+	POR      X4, X0
+	POR      X5, X0
+	PMOVMSKB X0, AX
+	ORL      $1<<16, AX
+	TZCNTL   AX, AX // runs as BSF on CPUs without it
+	ADDQ     AX, BX
+	CMPQ     BX, CX
+	JGE      plain
+	CMPL     AX, $16
+	JEQ      block
+	JMP      done
+
+plain:
+	LEAQ (DX)(CX*1), DI
+	ADDQ $member__size, R8
+	INCQ R10
+
+more:
+	CMPQ R10, object_len+32(FP)
+	JLT  member
+
+done:
+	SUBQ dst_base+0(FP), DI
+	MOVQ DI, size+72(FP)
+	MOVQ R10, done+80(FP)
+	RET

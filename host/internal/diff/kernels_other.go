@@ -15,3 +15,7 @@ func (h *hasher) records(hashes []uint64, written []byte, starts []uint32) {
 func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32) {
 	scatterPortable(grouped, entries, partitions, next)
 }
+
+func putPlainMembers(dst []byte, object rowObject, cells [][]byte) (size, done int) {
+	return putPlainMembersPortable(dst, object, cells)
+}

@@ -84,3 +84,28 @@ func TestScatterAgreesWithItsTwin(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainMembersAgreeWithTheirTwin(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	text := func() []byte {
+		text := make([]byte, 40+overrun)
+		for i := range text {
+			if text[i] = "a \x7f\xff!#"[random.IntN(6)]; random.IntN(60) == 0 {
+				text[i] = "\x00\x1f\"\\"[random.IntN(4)]
+			}
+		}
+		return text[:random.IntN(41)]
+	}
+	for range 2000 {
+		columns, cells := make([]Column, 4), make([][]byte, 4)
+		for i := range columns {
+			columns[i].Name[0], cells[i] = string(text()), text()
+		}
+		object, got, want := newRowObject(columns, 0), make([]byte, 2000), make([]byte, 2000)
+		gotSize, gotDone := putPlainMembers(got, object, cells)
+		wantSize, wantDone := putPlainMembersPortable(want, object, cells)
+		if gotDone != wantDone || !slices.Equal(got[:gotSize], want[:wantSize]) {
+			t.Fatalf("got %d members in %q, want %d in %q", gotDone, got[:gotSize], wantDone, want[:wantSize])
+		}
+	}
+}

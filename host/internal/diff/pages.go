@@ -104,7 +104,7 @@ func (r *tableReader) gather(p *page, kind Kind) {
 		}
 		p.records, room = r.merger.Append(p.records), room-size*repeats
 	}
-	p.records = slices.Grow(p.records, wordBytes)
+	p.records = slices.Grow(p.records, overrun)
 }
 
 func (p *page) fill(kind Kind, b *sdk.Batch) error {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"hash/maphash"
 
 	"github.com/tieout/tieout/host/internal/decimal"
 	"github.com/tieout/tieout/host/internal/diff"
@@ -25,6 +26,7 @@ type Engine struct {
 	space  *spill.Space
 	inputs [2]*intake.Input
 
+	seed     maphash.Seed
 	measures []measure
 	ledgers  []ledger      // by worker
 	accounts *spill.Sorter // partial accounts, by measure and group
@@ -45,7 +47,7 @@ type column struct {
 
 // New returns the engine for the given bridges over the rows that a diff matches.
 func New(specs []job.Bridge, rows *diff.Engine, space *spill.Space) *Engine {
-	e := &Engine{specs: specs, rows: rows, space: space, accounts: space.NewSorter(0, 8), ledgers: make([]ledger, space.Workers())}
+	e := &Engine{specs: specs, seed: maphash.MakeSeed(), rows: rows, space: space, accounts: space.NewSorter(0, 8), ledgers: make([]ledger, space.Workers())}
 	for worker := range e.ledgers {
 		e.ledgers[worker] = ledger{out: e.accounts.Writer(worker), limit: space.WorkerMemory() / 4, open: map[string]*account{}}
 	}
@@ -104,54 +106,6 @@ const measureBytes = 4
 
 func accountName(dst []byte, measure int) sdk.Key {
 	return binary.BigEndian.AppendUint32(dst[:0], uint32(measure))
-}
-
-// A totaller sums all the rows of one side.
-type totaller struct {
-	*Engine
-	side int
-}
-
-func (t totaller) Consume(c *intake.Chunk) (err error) {
-	l, rows := &t.ledgers[c.Worker], len(c.Rows)
-	for i := range t.measures {
-		// Later measures look only at earlier rows, so that the first bad cell is the one reported.
-		if done, failure := t.total(l, c, i, rows); failure != nil {
-			rows, err = done, failure
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return l.makeRoom()
-}
-
-func (t totaller) total(l *ledger, c *intake.Chunk, index, rows int) (done int, err error) {
-	m, in := &t.measures[index], t.inputs[t.side]
-	l.slots = l.slots[:0]
-	for _, by := range m.by {
-		l.slots = append(l.slots, in.Slot(by.Position[t.side]))
-	}
-	slot, rule := in.Slot(m.sum.Position[t.side]), m.sum.Rule()
-	var a *account
-	for row := range rows {
-		if a == nil || len(m.by) > 0 {
-			name := accountName(l.names[0], index)
-			for i, slot := range l.slots {
-				name = name.Append(m.by[i].Rule().Key(&l.scratch, c.Cell(row, slot)))
-			}
-			l.names[0], a = name, l.account(name)
-		}
-		amount, blank, err := rule.Amount(t.side, c.Cell(row, slot))
-		if err != nil {
-			return row, c.Fail(row, m.sum.Position[t.side], err)
-		}
-		a.terms[before+term(t.side)].add(amount)
-		if blank {
-			a.blanks[t.side]++
-		}
-	}
-	return rows, nil
 }
 
 // observe posts one row, or one pair, to every measure.

@@ -17,10 +17,13 @@ type ledger struct {
 	open        map[string]*account
 	size, limit int
 
-	names   [2]sdk.Key
-	slots   []int
-	scratch []byte
-	_       [64]byte // keeps neighbouring ledgers off one cache line
+	shortcuts [shortcuts]shortcut
+	spelled   [longestShortcut]byte
+	amounts   []sdk.Packed
+	names     [2]sdk.Key
+	slots     []int
+	scratch   []byte
+	_         [64]byte // keeps neighbouring ledgers off one cache line
 }
 
 func (l *ledger) account(name sdk.Key) *account {
@@ -72,6 +75,7 @@ func (l *ledger) flush() error {
 		}
 	}
 	clear(l.open)
+	clear(l.shortcuts[:])
 	l.size = 0
 	return nil
 }

@@ -143,8 +143,9 @@ func (d *dateReader) name(f field, names []string) bool {
 	if len(d.rest) == 0 || !isLetter(d.rest[0]) {
 		return false
 	}
+	first := lowerASCII(d.rest[0])
 	for i, name := range names {
-		if d.word(name) || name == "september" && d.word("sept") || d.word(name[:3]) {
+		if name[0] == first && (d.word(name) || name == "september" && d.word("sept") || d.word(name[:3])) {
 			d.parts[f] = i + 1
 			return true
 		}

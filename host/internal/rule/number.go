@@ -156,6 +156,14 @@ func (r *Rule) Amount(side int, cell []byte) (value decimal.Decimal, blank bool,
 	return value, false, r.notAnAmount(side, cell)
 }
 
+// DecimalMark returns what stands before the fraction in one side's numbers.
+func (r *Rule) DecimalMark(side int) byte {
+	if r.notations[side].comma {
+		return ','
+	}
+	return '.'
+}
+
 func (r *Rule) notAnAmount(side int, cell []byte) error {
 	var fixes []string
 	var values []decimal.Decimal
