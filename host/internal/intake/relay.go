@@ -7,13 +7,13 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A relayed row is its line, its width, its first byte as written, and then for each cell the
+// A relayed row is its line less its number, its width, its first byte as written, and then for each cell the
 // length, the length of what follows it in the record, and both of those.
 
 // AppendRelayed appends some slots of a row in the form that a Relay takes. With context, each
 // cell keeps the rest of its record behind it.
 func (c *Chunk) AppendRelayed(dst []byte, row int, slots []int, context bool) []byte {
-	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(c.line(row))), uint64(c.Rows[row].Width))
+	dst = binary.AppendUvarint(binary.AppendVarint(dst, c.line(row)-c.Number(row)), uint64(c.Rows[row].Width))
 	if dst = append(dst, 0); c.Starts != nil {
 		dst[len(dst)-1] = c.Data[c.Starts[row]]
 	}
@@ -47,7 +47,9 @@ func (r *Relay) Add(number int64, relayed []byte) {
 		relayed = relayed[size:]
 		return n
 	}
-	c, line := &r.chunk, int64(next())
+	ahead, size := binary.Varint(relayed)
+	c, line := &r.chunk, number+ahead
+	relayed = relayed[size:]
 	if c.Full() || line-c.Line != int64(uint32(line-c.Line)) {
 		_ = r.Flush() // the error is kept
 	}

@@ -185,7 +185,11 @@ func (s *stage) split(ctx context.Context, keep cluster.Receiver) (o outcome, er
 	in.Restrict(links.Ranges[s.index])
 	finishes := make([]func(context.Context) error, len(s.parts))
 	for i, p := range s.parts {
-		if finishes[i], err = p.sender(s.inputs, side, channelsOf(i, frames.Add), channelsOf(i, keep)); err != nil {
+		shuffle := frames.Route
+		if p == part(s.rows) {
+			shuffle = frames.Add // rows are sorted by their hash
+		}
+		if finishes[i], err = p.sender(s.inputs, side, channelsOf(i, shuffle), channelsOf(i, keep)); err != nil {
 			return o, err
 		}
 	}
