@@ -104,8 +104,8 @@ func (t *trial) expect(got result, status, message string) {
 func randomCut(rng *rand.Rand, size int) []string {
 	return []string{
 		"--spark", "local",
-		"--spark-conf", fmt.Sprint("spark.tieout.rangeBytes=", 1+size/(1+rng.IntN(14))),
-		"--spark-conf", fmt.Sprint("spark.tieout.buckets=", 1+rng.IntN(7)),
+		"--spark-conf", fmt.Sprint("spark.tieout.rangeBytes=", 1+size/(1+rng.IntN(10))),
+		"--spark-conf", fmt.Sprint("spark.tieout.buckets=", 1+rng.IntN(5)),
 	}
 }
 

@@ -196,6 +196,9 @@ func (s *stage) split(ctx context.Context, keep cluster.Receiver) (o outcome, er
 	if err := intake.Scan(ctx, 1, in)[0]; err != nil {
 		const headerAndNext = 2
 		o.Fault = newFault(side, err, in.End().Records+headerAndNext)
+		if side == job.Left {
+			o.Fault.Part = len(s.parts) // rows subscribe once both sides are bound, so there they lose a tie
+		}
 		for bucket := range s.Buckets {
 			if err := frames.Add(s.faultChannel(), spill.Record{Hi: uint64(bucket)}); err != nil {
 				return o, err
