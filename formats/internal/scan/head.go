@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -135,6 +136,11 @@ func (h *Head) Header(dialect *Dialect, from Place) (names []string, end Place, 
 		from = start
 		if err := h.Grow(); err != nil {
 			return nil, end, err
+		}
+		// A name takes far more memory than its separator.
+		const bytesPerName = 8
+		if bytes.Count(h.Data[from.Offset:], []byte(dialect.Separator)) > h.limit()/bytesPerName {
+			return nil, end, fmt.Errorf("%w: the header has too many fields for the available memory", sdk.ErrRefused)
 		}
 	}
 }

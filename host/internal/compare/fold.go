@@ -61,6 +61,10 @@ type scratch struct {
 
 // Fold binds the plan to one side's header and subscribes to its chunks.
 func (p *Plan) Fold(side int, in *intake.Input) (*Fold, error) {
+	const bytesPerResult, bytesPerAccumulator = 512, 256 // roughly
+	if err := p.guard.Reserve(int64(len(p.Results)) * int64(bytesPerResult+bytesPerAccumulator*(p.shardCount()+p.workers))); err != nil {
+		return nil, err
+	}
 	l, err := p.bind(side, in)
 	if err != nil {
 		return nil, in.Blame(err)
@@ -108,7 +112,7 @@ func (f *Fold) newShard() *shard {
 // Consume folds a chunk as far as its first fault.
 func (f *Fold) Consume(c *intake.Chunk) error {
 	w := f.scratchFor(c.Worker)
-	// Accumulators announce only their large blocks. This has the guard look at the small ones.
+	// This has the guard look at what grows in steps too small to announce.
 	if err := f.guard.Reserve(int64(len(c.Data))); err != nil {
 		return err
 	}
@@ -123,11 +127,9 @@ func (f *Fold) Consume(c *intake.Chunk) error {
 	}
 	w.deal(rows)
 	for i, s := range f.shards {
-		found, err := f.foldShard(c, w, s, w.shardRows[i])
-		if err != nil {
+		if err := f.foldShard(c, w, s, w.shardRows[i], &first); err != nil {
 			return cmp.Or(first.err, err)
 		}
-		first = first.or(found)
 	}
 	return first.err
 }
@@ -165,27 +167,30 @@ func (w *scratch) deal(rows int) {
 
 // foldShard takes a shard's rows through its gates. A gate stays shut after a fault, but the other
 // lanes still run, as one of them may have an earlier fault.
-func (f *Fold) foldShard(c *intake.Chunk, w *scratch, s *shard, rows []uint32) (first fault, err error) {
+func (f *Fold) foldShard(c *intake.Chunk, w *scratch, s *shard, rows []uint32, first *fault) error {
 	if err := s.gate.Enter(c); err != nil {
-		return first, err
+		return err
 	}
 	if err := f.numberKeys(c, w, s, rows); err != nil {
-		return first, err
+		return err
 	}
 	w.values.Groups, w.values.NumGroups = w.groups, len(s.firsts)
 	s.gate.Leave(c)
 
 	for i, lane := range f.lanes {
+		if first.err != nil && first.row == 0 && first.result <= lane[0] {
+			break // nothing can come earlier
+		}
 		w.pick(f.uses[lane[0]], rows)
 		if err := s.laneGates[i].Enter(c); err != nil {
-			return first, err
+			return err
 		}
 		found := f.add(c, s, lane, &w.values, rows)
-		if first = first.or(found); found.err == nil {
+		if *first = first.or(found); found.err == nil {
 			s.laneGates[i].Leave(c)
 		}
 	}
-	return first, nil
+	return nil
 }
 
 func (f *Fold) add(c *intake.Chunk, s *shard, lane []int, values *sdk.Values, rows []uint32) (first fault) {

@@ -35,6 +35,8 @@ type Spec struct {
 	Pad bool
 	// MaxRecord is the length in bytes past which a record is refused; 0 means 1 GiB.
 	MaxRecord int64
+	// Reserve, if set, may refuse the memory that a long record needs.
+	Reserve func(bytes int64) error
 	// Keep, if set, returns a new store in which to retain what could not otherwise be read again.
 	Keep func() source.Store
 	// TempDir returns a folder for the copy that a File format needs of a stream.

@@ -158,6 +158,9 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	if errors.Is(readErr, errAbandoned) {
 		return false
 	}
+	if !s.in.Pad {
+		c.endAtShortRow()
+	}
 	readErr = earlier(c.checkPadding(), readErr)
 	c.square()
 	if s.in.Pad && s.in.Columns != nil {

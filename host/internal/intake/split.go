@@ -125,7 +125,7 @@ func (s *side) decodeBlock(c *Chunk, w *worker, offset, stop int64, guess bool) 
 		case guess && slack >= blockBytes:
 			return decoded{}, false
 		}
-		if err := s.checkRecordSize(offset + int64(n) - block.end); err != nil {
+		if err := s.checkRecordSize(offset+int64(n)-block.end, size); err != nil {
 			block.err = &sdk.InputError{Record: int64(len(c.Rows)) + 1, RecordLine: int64(block.lines) + 1, Err: err}
 			return block, true
 		}
@@ -140,9 +140,13 @@ func (in *Input) recordLimit() int64 {
 	return min(in.MaxRecord, most)
 }
 
-func (s *side) checkRecordSize(size int64) error {
+// checkRecordSize says whether a record may be read on, having filled a buffer.
+func (s *side) checkRecordSize(size, buffer int64) error {
 	if limit := s.in.recordLimit(); size > limit {
 		return fmt.Errorf("%w: the record is longer than the limit of %d MiB (is a quote left open?)", sdk.ErrRefused, limit>>20)
+	}
+	if s.in.Reserve != nil {
+		return s.in.Reserve(4 * buffer) // twice the bytes, and an unescaped copy
 	}
 	return nil
 }

@@ -80,3 +80,17 @@ func (in *Input) checkWidths(c *Chunk) (err error) {
 	}
 	return err
 }
+
+// endAtShortRow drops what follows the first row that lacks a subscribed column. Where rows are
+// not padded, that row is an error for its consumer to word.
+func (c *Chunk) endAtShortRow() {
+	if len(c.Cells) == len(c.Rows)*c.Stride {
+		return
+	}
+	for i, row := range c.Rows {
+		if int(row.End) < (i+1)*c.Stride {
+			c.Rows, c.Cells = c.Rows[:i+1], c.Cells[:row.End]
+			return
+		}
+	}
+}

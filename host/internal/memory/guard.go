@@ -53,7 +53,7 @@ func (g *Guard) Reserve(bytes int64) error {
 	if g.Room() < need {
 		debug.FreeOSMemory()
 		if g.Room() < need {
-			return fmt.Errorf("%w: out of memory: the keys and samples outgrow what is available, with %d MiB in use", sdk.ErrRefused, held()>>20)
+			return fmt.Errorf("%w: out of memory: the records, keys and samples outgrow what is available, with %d MiB in use", sdk.ErrRefused, held()>>20)
 		}
 	}
 	g.granted = bytes

@@ -35,7 +35,7 @@ func (r *run) planSources(ctx context.Context) error {
 			r.sources[side].Keep = func() source.Store { return r.space.NewTape() }
 			r.sources[side].MaxRecord = r.space.MaxRecord()
 		} else if r.guard != nil {
-			r.sources[side].MaxRecord = r.maxSummaryRecord()
+			r.sources[side].MaxRecord, r.sources[side].Reserve = r.maxSummaryRecord(), r.guard.Reserve
 		}
 		if r.job.Command == job.Compare {
 			r.sources[side].Advise = compare.Advise

@@ -41,9 +41,9 @@ func (t *Table[T]) Grow(call *sdk.Call, groups int) error {
 
 // Allocate returns n zero values, unless the host has no room for them.
 func Allocate[T any](call *sdk.Call, n int) ([]T, error) {
-	const large, huge = 64 << 10, 2 << 20
+	const huge = 2 << 20
 	bytes := n * int(unsafe.Sizeof(*new(T)))
-	if bytes >= large && call.Reserve != nil {
+	if call.Reserve != nil {
 		if err := call.Reserve(int64(bytes)); err != nil {
 			return nil, err
 		}
