@@ -24,6 +24,7 @@ type page struct {
 	indexes    []int32
 	data       []byte
 	offsets    []uint32
+	gap        uint32 // bytes between a value's offset and its start
 
 	body, decoded []byte // what data points into
 	users         atomic.Int32
@@ -172,8 +173,10 @@ func (p *page) decodeBooleans(values []byte, count int, encoding format.Encoding
 
 func (p *page) decodeValues(values []byte, count int, encoding format.Encoding) error {
 	width := p.column.width
-	if encoding == format.Plain && width > 0 {
-		p.data = values
+	if p.gap = 0; encoding == format.Plain {
+		if p.data = values; width == 0 {
+			return p.findPlainValues(count)
+		}
 	} else if err := p.expand(values, count, encoding); err != nil {
 		return err
 	}
@@ -183,11 +186,27 @@ func (p *page) decodeValues(values []byte, count int, encoding format.Encoding) 
 	return nil
 }
 
+// findPlainValues leaves the values where they lie, each after its length, which spares a copy.
+func (p *page) findPlainValues(count int) error {
+	const lengthBytes = 4
+	data, offsets, at := p.data, resize(p.offsets, count+1), 0
+	for i := range count {
+		if at+lengthBytes > len(data) {
+			return errShortPage()
+		}
+		offsets[i] = uint32(at)
+		at += lengthBytes + int(binary.LittleEndian.Uint32(data[at:]))
+	}
+	if at > len(data) {
+		return errShortPage()
+	}
+	offsets[count], p.offsets, p.gap = uint32(at), offsets, lengthBytes
+	return nil
+}
+
 // expand has the library decode values into p.data and p.offsets.
 func (p *page) expand(values []byte, count int, encoding format.Encoding) error {
 	switch encoding {
-	case format.Plain:
-		values = values[:len(values):len(values)] // its decoder would read on into spare capacity
 	case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
 		if deltaCount(values) != uint64(count) {
 			return errShortPage()

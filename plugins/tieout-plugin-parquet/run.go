@@ -78,7 +78,7 @@ func (p *page) spellValues(dst []byte, out cells, from, count int) []byte {
 	for i := range count {
 		lo, hi := (from+i)*width, (from+i+1)*width
 		if width == 0 {
-			lo, hi = int(p.offsets[from+i]), int(p.offsets[from+i+1])
+			lo, hi = int(p.offsets[from+i]+p.gap), int(p.offsets[from+i+1])
 		}
 		start := len(dst)
 		dst = spellOne(dst, p.data[lo:hi])
@@ -89,9 +89,9 @@ func (p *page) spellValues(dst []byte, out cells, from, count int) []byte {
 
 // copyText copies adjacent strings in one piece.
 func (p *page) copyText(dst []byte, out cells, offsets []uint32) []byte {
-	start, shift := offsets[0], uint32(len(dst))-offsets[0]
+	start, shift, gap := offsets[0], uint32(len(dst))-offsets[0], p.gap
 	for i, end := range offsets[1:] {
-		out.spans[i*out.stride] = sdk.Span{Off: start + shift, Len: end - start}
+		out.spans[i*out.stride] = sdk.Span{Off: start + gap + shift, Len: end - start - gap}
 		start = end
 	}
 	return append(dst, p.data[offsets[0]:start]...)

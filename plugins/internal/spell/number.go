@@ -138,8 +138,8 @@ func Float(dst []byte, x float64, bitSize int) []byte {
 	size := math.Abs(x)
 	// Most floats are amounts. A decimal of up to 15 digits that reads back is the shortest.
 	if bitSize == 64 && size < 1e11 {
-		if scaled := math.RoundToEven(x * 1e4); scaled/1e4 == x {
-			return trimFraction(Decimal(dst, int64(scaled), 4))
+		if scaled := int64(float64(x*1e4) + math.Copysign(0.5, x)); float64(scaled)/1e4 == x {
+			return tenThousandths(dst, scaled)
 		}
 	}
 	switch {
@@ -155,6 +155,15 @@ func Float(dst []byte, x float64, bitSize int) []byte {
 		return strconv.AppendFloat(dst, x, 'e', -1, bitSize)
 	}
 	return strconv.AppendFloat(dst, x, 'f', -1, bitSize)
+}
+
+// tenThousandths spells n / 10^4 with no zeros at the end of its fraction. It does not branch on
+// the number of digits, which is unpredictable.
+func tenThousandths(dst []byte, n int64) []byte {
+	dst, magnitude := sign(dst, n)
+	const pointZeros = 0x303030302e // ".0000"
+	fraction := eightDigits(magnitude%1e4) >> 24
+	return appendWord(Uint(dst, magnitude/1e4), fraction|pointZeros, (bits.Len64(fraction)+7)/8)
 }
 
 // trimFraction drops the zeros that end a fraction, and then a bare point.

@@ -70,3 +70,15 @@ func TestSpellingsAgreeWithTheStandardLibrary(t *testing.T) {
 		check(t, spell.Date(start(), moment.Truncate(24*time.Hour).Unix()/86400), strings.Fields(want)[0])
 	}
 }
+
+func BenchmarkFloat(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	amounts := make([]float64, 1<<16)
+	for i := range amounts {
+		amounts[i] = math.Round(random.NormFloat64()*math.Pow10(2+random.IntN(6))) / 100
+	}
+	var text []byte
+	for i := 0; b.Loop(); i++ {
+		text = spell.Float(text[:0], amounts[i%(1<<16)], 64)
+	}
+}
