@@ -33,7 +33,7 @@ func TestTheGuide(t *testing.T) {
 		{"build", "-o", s.path("plugins/tieout-plugin-fixed")}, {"test", "-vet=off"},
 	} {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
-		cmd.Dir, cmd.Env = s.path("fixed"), append(os.Environ(), "GOWORK=", "GOFLAGS=", "GOPROXY=off")
+		cmd.Dir, cmd.Env = s.path("fixed"), append(os.Environ(), "GOWORK=", "GOFLAGS=")
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("go %s: %v\n%s", args, err, output)
 		}
