@@ -80,7 +80,7 @@ func (p *page) decode(rows int, levels, values []byte, encoding format.Encoding,
 	case count == 0:
 		p.data, p.offsets = nil, append(p.offsets[:0], 0)
 		return nil
-	case encoding == format.RLEDictionary || encoding == format.PlainDictionary:
+	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // older files have it
 		return p.decodeIndexes(values, count, d)
 	case p.column.physical == format.Boolean:
 		return p.decodeBooleans(values, count, encoding)

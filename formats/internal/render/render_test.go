@@ -65,9 +65,10 @@ func checkMarkdown(t *testing.T, document string) {
 		}
 		outside, fence, from := "", "", 0
 		for _, run := range ticks.FindAllStringIndex(line, -1) {
-			if fence == "" {
+			switch fence {
+			case "":
 				outside, fence = outside+line[from:run[0]], line[run[0]:run[1]]
-			} else if fence == line[run[0]:run[1]] {
+			case line[run[0]:run[1]]:
 				fence, from = "", run[1]
 			}
 		}

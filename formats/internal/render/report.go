@@ -53,12 +53,12 @@ type grid struct {
 // glanceLines is how many lines a reader takes in without a filter or a ranking.
 const glanceLines = 15
 
+// A gridStyle is 0 for a plain table.
 type gridStyle int
 
 const (
-	plainGrid gridStyle = iota
 	// figuresGrid has a name and a number in each row, and no headings.
-	figuresGrid
+	figuresGrid gridStyle = iota + 1
 	// examplesGrid lists rows of the inputs, which a reader may want to search.
 	examplesGrid
 )

@@ -69,7 +69,7 @@ func follow(path string, links int) (string, error) {
 	if links < 0 {
 		return "", syscall.ELOOP
 	}
-	parent, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if name == "" {
 		return path, nil
 	}

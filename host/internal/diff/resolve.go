@@ -87,10 +87,10 @@ func (r *resolver) take(record spill.Record) error {
 		return key.lefts.push(r.space, row)
 	}
 	left, err := key.lefts.pop()
-	switch {
-	case err == nil:
+	switch err {
+	case nil:
 		return r.pair(identity, left, row)
-	case err == io.EOF:
+	case io.EOF:
 		return r.oneSided(job.Right, identity, row)
 	}
 	return err

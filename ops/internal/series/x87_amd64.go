@@ -11,6 +11,8 @@ import (
 const hasX87 = true
 
 // The assembly reads these through go_asm.h.
+//
+//nolint:unused // the linter does not read assembly
 const (
 	// The last bit of a term must not be below that of a float32, and the low part of 2^32 terms
 	// must not overflow one.
@@ -23,6 +25,8 @@ const (
 )
 
 // divisors are exact, so one division rounds a decimal correctly.
+//
+//nolint:unused // the linter does not read assembly
 var divisors = [maxScale + 1]float64{
 	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,

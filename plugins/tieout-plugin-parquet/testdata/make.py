@@ -1,5 +1,4 @@
 """Writes the Parquet files here, with pyarrow and the duckdb command. Run it in this folder."""
-# mypy: ignore-missing-imports
 import subprocess
 from datetime import date, datetime, time, timezone
 from decimal import Decimal

@@ -1,5 +1,4 @@
 """Writes the workbooks here, with openpyxl and XlsxWriter. Run it in this folder."""
-# mypy: ignore-missing-imports
 from datetime import date, datetime, time
 
 import openpyxl
@@ -21,7 +20,8 @@ def report() -> None:
     book = openpyxl.Workbook(iso_dates=True)
     book.active.append(["Prepared by Finance"])
     sheet = book.create_sheet("Ledger")
-    for row in [["Ledger"], ["As of", date(2024, 3, 1)], [], HEADER, ROWS[0], [], *ROWS[1:]]:
+    rows: list[list[object]] = [["Ledger"], ["As of", date(2024, 3, 1)], [], HEADER, ROWS[0], [], *ROWS[1:]]
+    for row in rows:
         sheet.append([None, *row])
     sheet.merge_cells("B1:H1")
     sheet["C5"] = CellRichText("Zo", TextBlock(InlineFont(b=True), "ë & <b>"))
