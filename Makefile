@@ -31,9 +31,9 @@ test:
 	@command -v chromium >/dev/null || \
 		echo 'Skipped the test of the HTML report in a browser. To run it, put chromium on PATH.'
 
-# The race detector needs a C compiler.
+# The race detector needs a C compiler, and cannot start under a cap on memory.
 test-race:
-	CGO_ENABLED=1 $(GO) test -race -timeout 30m ./...
+	CGO_ENABLED=1 $(GO) test -race -timeout 30m -skip '//out-of-memory' ./...
 
 # Needs spark-submit on PATH.
 test-spark:
