@@ -137,16 +137,29 @@ surplus:
 	MOVL  R15, DX
 	JMP   counted
 
-// func unquoteAMD64(cells []sdk.Span, data []byte, quote byte)
-TEXT ·unquoteAMD64(SB), NOSPLIT, $0-49
+// func unquoteAMD64(cells []sdk.Span, data []byte, quote byte) (found bool)
+TEXT ·unquoteAMD64(SB), NOSPLIT, $0-57
 	MOVQ    cells_base+0(FP), DI
 	MOVQ    cells_len+8(FP), CX
 	MOVQ    data_base+24(FP), SI
 	MOVBLZX quote+48(FP), R8
 	MOVQ    $0xfffffffe00000001, R9 // adds 1 to Off and takes 2 off Len
 	LEAQ    (DI)(CX*8), DI
+	MOVB    $0, found+56(FP)
 	NEGQ    CX
 	JZ      done
+
+	// Often only columns that were not asked for have quotes.
+plain:
+	MOVL (DI)(CX*8), BX
+	CMPB R8, (SI)(BX*1)
+	JEQ  quoted
+	INCQ CX
+	JNZ  plain
+	RET
+
+quoted:
+	MOVB $1, found+56(FP)
 
 	PCALIGN $32
 cell:

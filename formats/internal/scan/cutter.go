@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tieout/tieout/sdk"
@@ -105,10 +106,7 @@ func (d *decoder) cutRows(base, record int) int {
 	if w.blanks {
 		trimBlanks(cells, d.data)
 	}
-	if w.quoted {
-		d.kernels.unquote(cells, d.data, w.quote)
-	}
-	if w.anyDoubled != 0 {
+	if w.quoted && d.kernels.unquote(cells, d.data, w.quote) && w.anyDoubled != 0 {
 		d.undouble(cells, from, to)
 	}
 	if w.anyBreak != 0 {
@@ -150,19 +148,19 @@ func (d *decoder) undouble(cells []sdk.Span, from, to uint32) {
 
 // countBreaks moves rows down by the line endings that stand within quotes above them.
 func (d *decoder) countBreaks(firstRow int, from, to uint32) {
-	w, rows := d.window, d.batch.Rows[firstRow:]
-	next, passed := w.breaks.next(from, to), uint32(0)
-	if next == to {
+	if from == to {
 		return
 	}
-	for i, start := range d.starts[firstRow:] {
-		for ; next < start-d.cutter.base; next = w.breaks.next(next+1, to) {
-			passed++
-		}
-		rows[i].Line += passed
+	breaks, rows, base := &d.window.breaks, d.batch.Rows[firstRow:], d.cutter.base
+	var before [len(breaks)]uint32 // by block, from the first row on
+	passed := -breaks.countInBlock(from)
+	for block := from / 64; block <= (to-1)/64; block++ {
+		before[block] = passed
+		passed += uint32(bits.OnesCount64(breaks[block]))
 	}
-	for ; next < to; next = w.breaks.next(next+1, to) {
-		passed++
+	above := func(at uint32) uint32 { return before[at/64%uint32(len(before))] + breaks.countInBlock(at) }
+	for i, start := range d.starts[firstRow:][:len(rows)] {
+		rows[i].Line += above(start - base)
 	}
-	d.lines += int(passed)
+	d.lines += int(above(to - 1))
 }

@@ -15,8 +15,9 @@ type kernels struct {
 	index func(*window)
 	// cut appends rows from the cutter's record on. Their cells keep any quotes and leading blanks.
 	cut func(*cutter, *window)
-	// unquote narrows each cell that starts with the quote by a byte at either end.
-	unquote func(cells []sdk.Span, data []byte, quote byte)
+	// unquote narrows each cell that starts with the quote by a byte at either end, and reports
+	// whether there was one.
+	unquote func(cells []sdk.Span, data []byte, quote byte) bool
 }
 
 func portableKernels() kernels {
@@ -160,12 +161,15 @@ func cutPortable(c *cutter, w *window) {
 	c.cell, c.row = len(cells), len(starts)
 }
 
-func unquotePortable(cells []sdk.Span, data []byte, quote byte) {
+func unquotePortable(cells []sdk.Span, data []byte, quote byte) bool {
+	found := uint32(0)
 	for i, cell := range cells {
 		quoted := uint32(0)
 		if data[cell.Off] == quote {
 			quoted = 1
 		}
 		cells[i] = sdk.Span{Off: cell.Off + quoted, Len: cell.Len - 2*quoted}
+		found |= quoted
 	}
+	return found != 0
 }

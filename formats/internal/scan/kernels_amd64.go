@@ -29,4 +29,4 @@ func indexAVX512(w *window)
 func cutAVX2(c *cutter, w *window)
 
 //go:noescape
-func unquoteAMD64(cells []sdk.Span, data []byte, quote byte)
+func unquoteAMD64(cells []sdk.Span, data []byte, quote byte) (found bool)

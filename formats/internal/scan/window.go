@@ -27,6 +27,11 @@ func (m *bitmap) next(from, to uint32) uint32 {
 	return to
 }
 
+// countInBlock counts the bits before a position in its own block.
+func (m *bitmap) countInBlock(at uint32) uint32 {
+	return uint32(bits.OnesCount64(m[at/64%uint32(len(m))] & (1<<(at%64) - 1)))
+}
+
 // A window is an index of the separators in a stretch of data that starts at a record boundary.
 // Its positions count from that boundary.
 type window struct {

@@ -19,13 +19,17 @@ type couple [2]uint32
 // coupleQuota returns how many couples of each partition the budget can hold. The rest are sorted.
 func (x *index) coupleQuota() int {
 	const heapPerCouple = 28
-	right := x.inputs[job.Right]
-	if max(x.inputs[job.Left].Rows(), right.Rows()) > math.MaxUint32 {
+	if max(x.inputs[job.Left].Rows(), x.inputs[job.Right].Rows()) > math.MaxUint32 {
 		return 0
 	}
-	recordBytes := right.Length()/max(right.Rows(), 1) + 1
 	free := x.space.FreeTapeMemory() + x.entries.HeldBytes()
-	return int(min(x.space.Memory()/8/heapPerCouple, free/recordBytes) / indexPartitions)
+	return int(min(x.space.Memory()/8/heapPerCouple, free/x.rightRecordBytes()) / indexPartitions)
+}
+
+// rightRecordBytes returns their mean length.
+func (x *index) rightRecordBytes() int64 {
+	right := x.inputs[job.Right]
+	return right.Length()/max(right.Rows(), 1) + 1
 }
 
 // A meeting brings the rows of all couples together.
@@ -39,7 +43,8 @@ type meeting struct {
 	records  *spill.Tape
 }
 
-func (x *index) meet(ctx context.Context, couples *[indexPartitions][]couple) error {
+// meet judges the couples, and fetches the unsettled rows on its way.
+func (x *index) meet(ctx context.Context, couples *[indexPartitions][]couple, unsettled [2]*marks) error {
 	m := &meeting{index: x, records: x.space.NewTape()}
 	defer m.records.Discard()
 	workers := x.space.Workers()
@@ -47,14 +52,18 @@ func (x *index) meet(ctx context.Context, couples *[indexPartitions][]couple) er
 		m.members[side] = rankCouples(couples[:], side, x.inputs[side].Rows())
 		return nil
 	})
-	if err != nil || m.members[job.Left].count == 0 {
+	if err == nil {
+		// The sorter's tape fills at the same time, and suffers less from being on disk.
+		err = m.records.Expect(int64(m.members[job.Right].count) * x.rightRecordBytes())
+	}
+	if err != nil {
 		return err
 	}
 	m.partners, m.held = make([]uint32, m.members[job.Left].count), make([]spill.Extent, m.members[job.Right].count)
-	rights := x.reread(job.Right, m.members[job.Right].marks)
-	err = spill.Each(ctx, workers, workers+1, func(_, task int) error {
+	rights := x.reread(job.Right, m.members[job.Right].marks, unsettled[job.Right])
+	err = spill.Each(ctx, workers, workers+1, func(worker, task int) error {
 		if task > 0 {
-			return rights.each(ctx, m.hold)
+			return rights.each(ctx, m.hold, x.sortRows(worker, job.Right))
 		}
 		for partition := range couples {
 			for _, c := range couples[partition] {
@@ -67,10 +76,10 @@ func (x *index) meet(ctx context.Context, couples *[indexPartitions][]couple) er
 	if err != nil {
 		return err
 	}
-	lefts := x.reread(job.Left, m.members[job.Left].marks)
+	lefts := x.reread(job.Left, m.members[job.Left].marks, unsettled[job.Left])
 	return spill.Each(ctx, workers, workers, func(worker, _ int) error {
 		u := &usher{meeting: m, judge: x.judge(worker), parsers: [2]parser{x.newParser(job.Left), x.newParser(job.Right)}}
-		return lefts.each(ctx, u.introduce)
+		return lefts.each(ctx, u.introduce, x.sortRows(worker, job.Left))
 	})
 }
 

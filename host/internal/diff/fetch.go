@@ -14,18 +14,22 @@ func (x *index) fetch(ctx context.Context, unsettled [2]*marks) error {
 	return spill.Each(ctx, workers, workers, func(worker, task int) error {
 		// Workers start on different sides, and so seldom want the same queue or file.
 		for _, side := range []int{task % 2, 1 - task%2} {
-			p, sorter := x.newParser(side), x.rows.Writer(worker)
-			err := sides[side].each(ctx, func(s *selection) error {
-				c, err := p.parse(s)
-				for i := 0; i < len(s.rows) && err == nil; i++ {
-					err = p.store(sorter, c, i, s.rows[i])
-				}
-				return err
-			})
-			if err != nil {
+			if err := sides[side].each(ctx, x.sortRows(worker, side)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// sortRows returns one worker's way from a side to the sorter.
+func (x *index) sortRows(worker, side int) visitor {
+	p, sorter := x.newParser(side), x.rows.Writer(worker)
+	return func(s *selection) error {
+		c, err := p.parse(s)
+		for i := 0; i < len(s.rows) && err == nil; i++ {
+			err = p.store(sorter, c, i, s.rows[i])
+		}
+		return err
+	}
 }

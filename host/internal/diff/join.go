@@ -45,9 +45,8 @@ func (e *Engine) settle(ctx context.Context) error {
 			clear(joiners)
 		}
 		if err == nil && quota > 0 {
-			err = x.meet(ctx, &couples)
-		}
-		if err == nil {
+			err = x.meet(ctx, &couples, unsettled)
+		} else if err == nil {
 			err = x.fetch(ctx, unsettled)
 		}
 	}

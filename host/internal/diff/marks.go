@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"iter"
 	"math/bits"
 	"sync/atomic"
 )
@@ -31,6 +32,25 @@ func (m *marks) appendWithin(rows []int64, first int64, n int) []int64 {
 		}
 	}
 	return rows
+}
+
+// markedStretches yields ranges of up to 64 rows that hold all those marked in any set, among the
+// n that start at first. It counts rows from there.
+func markedStretches(sets []*marks, first int64, n int) iter.Seq2[int64, int64] {
+	return func(yield func(low, high int64) bool) {
+		origin := first - sets[0].first
+		from, to := max(origin, 0), min(origin+int64(n), sets[0].rows)
+		for base := from &^ 63; base < to; base += 64 {
+			var word uint64
+			for _, m := range sets {
+				word |= m.words[base/64]
+			}
+			low, high := max(base+int64(bits.TrailingZeros64(word)), from), min(base+int64(bits.Len64(word)), to)
+			if low < high && !yield(low-origin, high-origin) {
+				return
+			}
+		}
+	}
 }
 
 // rankedMarks can also number their rows from 0.

@@ -13,7 +13,7 @@ import (
 )
 
 // readGap is about how many bytes can be copied in the time of one more system call.
-const readGap = 4 << 10
+const readGap = 12 << 10
 
 // A selection is some rows of one side, as they were written.
 type selection struct {
@@ -37,36 +37,47 @@ func (s *selection) take(n int) *selection {
 	return taken
 }
 
-// A rereading hands out the marked rows of one side, one chunk's at a time, to any workers.
+// A rereading hands out the marked rows of one side, one chunk's at a time, to any workers. It
+// serves several sets of marks at once, since reading even one row in a hundred costs about as
+// much as reading them all.
 type rereading struct {
 	in     *intake.Input
-	wanted *marks
+	wanted []*marks // all of one window
 
 	mu     sync.Mutex
 	chunks *spill.Cursor
 }
 
-func (x *index) reread(side int, wanted *marks) *rereading {
+func (x *index) reread(side int, wanted ...*marks) *rereading {
 	return &rereading{in: x.inputs[side], wanted: wanted, chunks: x.sides[side].starts.Records()}
 }
 
-// each passes selections to visit, which may change them, until no chunk is left.
-func (r *rereading) each(ctx context.Context, visit func(*selection) error) error {
+// A visitor may change the selection that it is given.
+type visitor func(*selection) error
+
+// each passes the rows of each set of marks to its visitor, until no chunk is left.
+func (r *rereading) each(ctx context.Context, visitors ...visitor) error {
 	var s selection
-	var chunk spill.Record
+	var stored spill.Record
+	var c rereadChunk
 	for ctx.Err() == nil {
-		err := r.claim(&chunk)
+		err := r.claim(&stored)
 		if errors.Is(err, io.EOF) {
 			return nil
-		}
-		if err == nil {
-			err = r.read(&s, chunk)
-		}
-		if err == nil && len(s.rows) > 0 {
-			err = visit(&s)
-		}
-		if err != nil {
+		} else if err != nil {
 			return err
+		}
+		c.offset, c.first, c.starts = int64(stored.Hi), int64(stored.Lo), fromBytes[uint32](stored.Data)
+		if err := r.read(&c); err != nil {
+			return err
+		}
+		for i, visit := range visitors {
+			if c.pick(&s, r.wanted[i]); len(s.rows) == 0 {
+				continue
+			}
+			if err := visit(&s); err != nil {
+				return err
+			}
 		}
 	}
 	return ctx.Err()
@@ -80,33 +91,53 @@ func (r *rereading) claim(chunk *spill.Record) error {
 	return err
 }
 
-// read selects a chunk's wanted rows, with one read for those that are neighbours.
-func (r *rereading) read(s *selection, chunk spill.Record) error {
-	offset, first, starts := int64(chunk.Hi), int64(chunk.Lo), fromBytes[uint32](chunk.Data)
-	s.rows, s.lengths, s.records = r.wanted.appendWithin(s.rows[:0], first, len(starts)-1), s.lengths[:0], s.records[:0]
-	for rest := s.rows; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && starts[rest[n]-first]-starts[rest[n-1]-first+1] <= readGap {
-			n++
+// A rereadChunk has a chunk's bytes, as far as they belong to wanted rows.
+type rereadChunk struct {
+	offset, first int64
+	starts        []uint32
+	written       []byte
+}
+
+// read loads a chunk's wanted rows, with one read for those that are neighbours.
+func (r *rereading) read(c *rereadChunk) error {
+	rows := len(c.starts) - 1
+	var from, to uint32
+	load := func() error {
+		if from == to {
+			return nil
 		}
-		from, had := starts[rest[0]-first], len(s.records)
-		size := int(starts[rest[n-1]-first+1] - from)
-		records := slices.Grow(s.records, 2*size+intake.Padding)[:had+size]
-		if got, err := r.in.Bytes().ReadAt(records[had:], offset+int64(from)); got < size {
+		c.written = slices.Grow(c.written[:0], int(c.starts[rows]))[:c.starts[rows]]
+		if got, err := r.in.Bytes().ReadAt(c.written[from:to], c.offset+int64(from)); got < int(to-from) {
 			return r.in.Blame(err)
 		}
-		end := had
-		for i := 0; i < n; {
-			start := had + int(starts[rest[i]-first]-from)
-			for adjacent := true; adjacent; adjacent = i < n && rest[i] == rest[i-1]+1 {
-				s.lengths = append(s.lengths, starts[rest[i]-first+1]-starts[rest[i]-first])
-				i++
-			}
-			end += copy(records[end:], records[start:had+int(starts[rest[i-1]-first+1]-from)])
-		}
-		s.records, rest = records[:end], rest[n:]
+		return nil
 	}
-	return nil
+	for low, high := range markedStretches(r.wanted, c.first, rows) {
+		if from == to || c.starts[low]-to > readGap {
+			if err := load(); err != nil {
+				return err
+			}
+			from = c.starts[low]
+		}
+		to = c.starts[high]
+	}
+	return load()
+}
+
+// pick copies the chunk's marked rows.
+func (c *rereadChunk) pick(s *selection, wanted *marks) {
+	rows := wanted.appendWithin(s.rows[:0], c.first, len(c.starts)-1)
+	lengths, records := slices.Grow(s.lengths[:0], len(rows))[:len(rows)], s.records[:0]
+	for i := 0; i < len(rows); {
+		start := c.starts[rows[i]-c.first]
+		for adjacent := true; adjacent; adjacent = i < len(rows) && rows[i] == rows[i-1]+1 {
+			lengths[i] = c.starts[rows[i]-c.first+1] - c.starts[rows[i]-c.first]
+			i++
+		}
+		records = append(records, c.written[start:c.starts[rows[i-1]-c.first+1]]...)
+	}
+	// The spare half takes unescaped cells.
+	*s = selection{rows, lengths, slices.Grow(records, len(records)+intake.Padding)}
 }
 
 // A parser finds the plan's cells in one side's selections, for one worker.

@@ -28,20 +28,35 @@ func (t *Tape) Size() int64 {
 	return t.size
 }
 
+// Expect takes memory now, as far as there is any, for n bytes that will be written later.
+func (t *Tape) Expect(n int64) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, err := t.takeSlabs(n)
+	return err
+}
+
+func (t *Tape) takeSlabs(n int64) (enough bool, err error) {
+	for t.file == nil && int64(len(t.slabs))*slabBytes < t.size+n {
+		slab, err := t.space.takeSlab(true)
+		if slab == nil {
+			return false, err
+		}
+		t.slabs = append(t.slabs, slab)
+	}
+	return true, nil
+}
+
 // Reserve lengthens the tape by n bytes for the caller to fill, and returns their offset.
 func (t *Tape) Reserve(n int64) (offset int64, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for t.file == nil && int64(len(t.slabs))*slabBytes < t.size+n {
-		slab, err := t.space.takeSlab(true)
-		if slab != nil {
-			t.slabs = append(t.slabs, slab)
-		} else if err == nil {
-			t.file, err = t.space.createFile()
-		}
-		if err != nil {
-			return 0, err
-		}
+	enough, err := t.takeSlabs(n)
+	if !enough && err == nil {
+		t.file, err = t.space.createFile()
+	}
+	if err != nil {
+		return 0, err
 	}
 	offset, t.size = t.size, t.size+n
 	return offset, nil
