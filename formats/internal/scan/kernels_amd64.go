@@ -14,13 +14,30 @@ func supportedKernels() (supported []kernels) {
 		if x.HasAVX512F && x.HasAVX512BW && x.HasAVX512VBMI2 {
 			supported = append(supported, kernels{"avx512", indexAVX512, cutAVX2, unquoteAMD64})
 		}
-		supported = append(supported, kernels{"avx2", indexAVX2, cutAVX2, unquoteAMD64})
+		supported = append(supported, kernels{"avx2", indexAsNeededAVX2, cutAVX2, unquoteAMD64})
 	}
 	return append(supported, portableKernels())
 }
 
+// indexAsNeededAVX2 lists only the marks that are wanted, since without AVX-512 listing them costs
+// more than finding them.
+func indexAsNeededAVX2(w *window) {
+	if w.leading == 0 {
+		indexAVX2(w)
+		return
+	}
+	indexEndsAVX2(w)
+	listLeadingAVX2(w)
+}
+
 //go:noescape
 func indexAVX2(w *window)
+
+//go:noescape
+func indexEndsAVX2(w *window)
+
+//go:noescape
+func listLeadingAVX2(w *window)
 
 //go:noescape
 func indexAVX512(w *window)

@@ -25,6 +25,7 @@ func dialects() []Dialect {
 		lenient(BlankRows, ",", `"`, "", 3, 0),
 		lenient(BlankRows, ",", `"`, "", 2, 2),
 		lenient(BlankRows, ",", `"`, "", 1, 1),
+		lenient(BlankRows, ",", `"`, "", 11, 2),
 		lenient(BlankRows, "\t", `"`, "", 0, 0),
 		lenient(BlankRows, " ", "'", "", 0, 0),
 		lenient(BlankRows, ";", "", "", 3, 1),
@@ -129,8 +130,11 @@ func randomProjection(r *rand.Rand, width int) (p Projection) {
 			p.Columns = append(p.Columns, column)
 		}
 	}
-	if r.IntN(5) == 0 {
+	switch r.IntN(5) {
+	case 0:
 		return Projection{All: true}
+	case 1: // leading columns have a kernel of their own
+		p.Columns = slices.DeleteFunc(p.Columns, func(column int) bool { return column >= width/3 })
 	}
 	return p
 }

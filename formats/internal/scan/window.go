@@ -41,6 +41,9 @@ type window struct {
 	separator, ending, quote byte
 	blanks                   bool   // fields end at runs of spaces and tabs
 	csv, quoting             uint64 // all ones if a CR, and if a quote, is special
+	// Unless leading is 0, a kernel may list only so many marks of a record, and its ending. It
+	// lists all those of a record with more than widest.
+	leading, widest uint32
 
 	findings
 	// doubled has the second of each pair of quotes, and breaks each line ending within quotes.
@@ -49,6 +52,10 @@ type window struct {
 	marks [1 + windowBytes + markSlack]uint32
 	// ends has 0 and then the index in marks of each record ending.
 	ends [1 + windowBytes + markSlack]uint32
+
+	// A kernel that lists only leading marks keeps all of them here, and each record's start.
+	marked [windowBytes/64 + 1]uint64
+	starts [1 + windowBytes + markSlack]uint32
 }
 
 // findings sum up what an index kernel met.
@@ -106,6 +113,7 @@ func (d *decoder) readWindow(stop int) (bool, error) {
 	if end == base {
 		return false, nil
 	}
+	w.leading, w.widest = d.leadingMarks(), d.cutter.most
 	w.load(&d.kernels, d.data[base:end], stop-base)
 	for record := 0; record < w.records; record++ {
 		if record = d.cutRows(base, record); record == w.records {
@@ -119,6 +127,19 @@ func (d *decoder) readWindow(stop int) (bool, error) {
 		}
 	}
 	return w.records > 0, nil
+}
+
+// leadingMarks returns how many of a record's marks the cutter needs, if by the last window that is
+// at most a third of them, and otherwise 0.
+func (d *decoder) leadingMarks() uint32 {
+	w, c := d.window, d.cutter
+	if d.All || w.records == 0 {
+		return 0
+	}
+	if width := (w.ends[w.records] + uint32(w.records) - 1) / uint32(w.records); width < 3*c.least || width > c.most {
+		return 0
+	}
+	return max(c.least, 1)
 }
 
 // nextEscape returns the position of the next escape character, or the end of the data.
