@@ -22,9 +22,12 @@ func (e *KeyError) Unwrap() error { return e.Err }
 
 // Complete computes every key's results once the side has been read, and frees the accumulators.
 func (f *Fold) Complete(ctx context.Context) error {
-	var first *KeyError
 	for _, s := range f.shards {
 		s.slots = nil
+	}
+	f.recycle()
+	var first *KeyError
+	for _, s := range f.shards {
 		err := f.completeShard(ctx, s)
 		if failed := (*KeyError)(nil); errors.As(err, &failed) {
 			if first == nil || failed.First < first.First {
@@ -41,6 +44,16 @@ func (f *Fold) Complete(ctx context.Context) error {
 	}
 	return nil
 }
+
+func (f *Fold) keyCount() (count int) {
+	for _, s := range f.shards {
+		count += s.keys.len()
+	}
+	return count
+}
+
+// recycle comes before a step that takes memory for every key.
+func (f *Fold) recycle() { memory.Recycle(f.keyCount() * len(probe{})) }
 
 func (f *Fold) completeShard(ctx context.Context, s *shard) (err error) {
 	results := len(f.Results)

@@ -35,11 +35,8 @@ type Side struct {
 
 // Sort hands over a complete fold's results.
 func (f *Fold) Sort(ctx context.Context) (side *Side, err error) {
-	count := 0
-	for _, s := range f.shards {
-		count += s.keys.len()
-	}
-	entries, err := memory.Make[entry](f.guard, count)
+	f.recycle()
+	entries, err := memory.Make[entry](f.guard, f.keyCount())
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +49,7 @@ func (f *Fold) Sort(ctx context.Context) (side *Side, err error) {
 	if err := f.sortEntries(entries, f.loadDigits); err != nil {
 		return nil, err
 	}
+	f.recycle()
 	side = &Side{}
 	if side.keys, err = f.gatherKeys(ctx, entries, func(s *shard) *keyList { return &s.keys }); err != nil {
 		return nil, err
@@ -160,13 +158,13 @@ type joined struct {
 	sides   [2]*Side
 	results int
 	// places has each group's index on each side, or -1.
-	places [][2]int
+	places [][2]int32
 }
 
 // Join aligns the keys of two sides.
 func (p *Plan) Join(left, right *Side) (Groups, error) {
 	lefts, rights := left.keys.len(), right.keys.len()
-	places, err := memory.Make[[2]int](p.guard, lefts+rights)
+	places, err := memory.Make[[2]int32](p.guard, lefts+rights)
 	if err != nil {
 		return nil, err
 	}
@@ -176,12 +174,12 @@ func (p *Plan) Join(left, right *Side) (Groups, error) {
 		if l < lefts && r < rights {
 			order = left.keys.compare(l, &right.keys, r)
 		}
-		place := [2]int{-1, -1}
+		place := [2]int32{-1, -1}
 		if order <= 0 {
-			place[job.Left], l = l, l+1
+			place[job.Left], l = int32(l), l+1
 		}
 		if order >= 0 {
-			place[job.Right], r = r, r+1
+			place[job.Right], r = int32(r), r+1
 		}
 		places = append(places, place)
 	}
@@ -193,10 +191,10 @@ func (j *joined) Len() int { return len(j.places) }
 func (j *joined) At(i int) (Group, error) {
 	var spelling []byte
 	var before, after []float80.Float
-	if side, at := j.sides[job.Right], j.places[i][job.Right]; at >= 0 {
+	if side, at := j.sides[job.Right], int(j.places[i][job.Right]); at >= 0 {
 		spelling, after = side.spellings.at(at), side.values[at*j.results:][:j.results]
 	}
-	if side, at := j.sides[job.Left], j.places[i][job.Left]; at >= 0 {
+	if side, at := j.sides[job.Left], int(j.places[i][job.Left]); at >= 0 {
 		spelling, before = side.spellings.at(at), side.values[at*j.results:][:j.results]
 	}
 	return Group{spelling, [2][]float80.Float{before, after}}, nil

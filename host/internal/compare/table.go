@@ -117,6 +117,7 @@ func (t *table) reserve(f *Fold, more, longBytes int) (err error) {
 	size := 2 << bits.Len(uint(need-1))
 	t.slots = nil
 	if t.slots, err = memory.Make[uint32](f.guard, size); err == nil {
+		clear(t.slots) // a fresh page that is read before it is written faults twice
 		t.refill(f.seed)
 	}
 	return err

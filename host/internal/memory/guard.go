@@ -4,6 +4,7 @@ package memory
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -79,6 +80,14 @@ func Make[T any](g *Guard, length int) ([]T, error) {
 		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), bytes))
 	}
 	return s, nil
+}
+
+// Recycle readies the heap for blocks of so many bytes in all. Collecting a heap of few pointers
+// costs much less than the fresh memory that it spares.
+func Recycle(bytes int) {
+	if bytes >= 2*hugePageBytes {
+		runtime.GC()
+	}
 }
 
 // Grow makes room in a slice for more items, at least doubling it if it must move.

@@ -29,10 +29,10 @@ func (t *Table[T]) Grow(call *sdk.Call, groups int) error {
 	if groups <= t.Len() {
 		return nil
 	}
-	// Memory is not resident until it is touched, so generous steps cost little.
-	const maxSparePages = 1024
+	const maxSparePages = 512
 	needed := (groups - t.Len() + PageSize - 1) / PageSize
 	pages, err := Allocate[[PageSize]T](call, max(needed, min(len(t.Pages), maxSparePages)))
+	clear(pages) // a fresh page that is read before it is written faults twice
 	for i := range pages {
 		t.Pages = append(t.Pages, &pages[i])
 	}
