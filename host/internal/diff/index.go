@@ -55,7 +55,7 @@ type indexSide struct {
 	builders []indexBuilder // by worker
 
 	inOrder intake.Gate
-	starts  *spill.Tape // a record for each chunk: its offset, first row and Starts
+	starts  *spill.Tape // a record for each chunk: its offset, first row and packed Starts
 
 	mu       sync.Mutex
 	segments []*segment
@@ -64,7 +64,7 @@ type indexSide struct {
 type indexBuilder struct {
 	keyHashes, rowHashes []uint64
 	extents              []sdk.Span
-	identities           []byte
+	identities, starts   []byte
 	pending              []entry
 	partitions           []uint8 // of the pending entries
 	counts               [indexPartitions]uint16
@@ -119,10 +119,10 @@ func (e *Engine) writtenAlike() bool {
 }
 
 func (s *indexSide) Consume(c *intake.Chunk) error {
-	if err := s.noteStarts(c); err != nil || len(c.Rows) == 0 {
+	b, r := &s.builders[c.Worker], s.readers.of(c.Worker)
+	if err := s.noteStarts(b, c); err != nil || len(c.Rows) == 0 {
 		return err
 	}
-	b, r := &s.builders[c.Worker], s.readers.of(c.Worker)
 	if err := s.hashKeys(b, r, c); err != nil {
 		return err
 	}
@@ -136,23 +136,6 @@ func (s *indexSide) Consume(c *intake.Chunk) error {
 		}
 	}
 	return nil
-}
-
-func (s *indexSide) noteStarts(c *intake.Chunk) (err error) {
-	if err := s.inOrder.Enter(c); err != nil {
-		return err
-	}
-	var offset int64
-	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First)}
-	if len(c.Rows) > 0 {
-		record.Data = asBytes(c.Starts[:len(c.Rows)+1])
-		offset, err = s.starts.Reserve(record.StoredSize())
-	}
-	s.inOrder.Leave(c)
-	if len(c.Rows) == 0 || err != nil {
-		return err
-	}
-	return s.starts.PutRecord(record, offset)
 }
 
 func (s *indexSide) hashKeys(b *indexBuilder, r *rowReader, c *intake.Chunk) error {
@@ -229,7 +212,7 @@ func (s *indexSide) flush(b *indexBuilder) (err error) {
 	for partition, count := range b.counts {
 		next[partition], seg.bounds[partition+1] = uint32(seg.bounds[partition]), seg.bounds[partition]+count
 	}
-	grouped := fromBytes[entry](s.entries.Held(seg.offset, size))
+	grouped := asEntries(s.entries.Held(seg.offset, size))
 	inPlace := len(grouped) == len(b.pending)
 	if !inPlace {
 		b.staged = slices.Grow(b.staged[:0], len(b.pending))[:len(b.pending)]
@@ -254,13 +237,12 @@ func scatterPortable(grouped, entries []entry, partitions []uint8, next *[indexP
 	}
 }
 
-// The tapes hold entries and row starts as they lie in memory: no other process reads them.
+// The tape holds entries as they lie in memory: no other process reads it.
 
-func asBytes[T entry | uint32](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
+func asBytes(entries []entry) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(entries))), len(entries)*entryBytes)
 }
 
-func fromBytes[T entry | uint32](stored []byte) []T {
-	var value T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(stored))), len(stored)/int(unsafe.Sizeof(value)))
+func asEntries(stored []byte) []entry {
+	return unsafe.Slice((*entry)(unsafe.Pointer(unsafe.SliceData(stored))), len(stored)/entryBytes)
 }

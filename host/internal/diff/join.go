@@ -118,7 +118,7 @@ func (j *joiner) each(side int, prefix uint64, freeBits uint, visit func([]entry
 		if err != nil {
 			return err
 		}
-		entries := fromBytes[entry](stored)
+		entries := asEntries(stored)
 		if freeBits < tagBits {
 			j.chosen = slices.DeleteFunc(append(j.chosen[:0], entries...), func(e entry) bool { return e.place>>tagShift>>freeBits != prefix })
 			entries = j.chosen

@@ -67,7 +67,7 @@ func (r *rereading) each(ctx context.Context, visitors ...visitor) error {
 		} else if err != nil {
 			return err
 		}
-		c.offset, c.first, c.starts = int64(stored.Hi), int64(stored.Lo), fromBytes[uint32](stored.Data)
+		c.offset, c.first, c.starts = int64(stored.Hi), int64(stored.Lo), unpackStarts(c.starts, stored.Data)
 		if err := r.read(&c); err != nil {
 			return err
 		}

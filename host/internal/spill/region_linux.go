@@ -2,6 +2,7 @@ package spill
 
 import (
 	"fmt"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -22,8 +23,25 @@ func mapRegion() (_ region, slabs []byte, err error) {
 		return nil, nil, fmt.Errorf("%w: out of memory; lower --memory to what is available", sdk.ErrRefused)
 	}
 	slabs = mapped[-uintptr(unsafe.Pointer(&mapped[0]))%slabBytes:][:size]
-	_ = unix.Madvise(slabs, unix.MADV_HUGEPAGE) // only advice
 	return mapped, slabs, nil
 }
 
 func (r region) unmap() error { return unix.Munmap(r) }
+
+// A pager chooses the size of the pages behind fresh slabs.
+type pager struct{ smallSlabs int } // still to come
+
+// prepare asks for a huge page, unless one was slow lately. That means that the kernel had to
+// compact memory or get it back from a hypervisor, while it may have small pages at hand.
+func (p *pager) prepare(slab []byte) {
+	const slow, pause = time.Millisecond, 48
+	if p.smallSlabs > 0 {
+		p.smallSlabs--
+		return
+	}
+	_ = unix.Madvise(slab, unix.MADV_HUGEPAGE) // only advice
+	start := time.Now()
+	if slab[0] = 0; time.Since(start) > slow {
+		p.smallSlabs = pause
+	}
+}

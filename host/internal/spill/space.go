@@ -33,6 +33,8 @@ type Space struct {
 	dir       string
 	files     []*os.File
 	regions   []region
+	fresh     []byte // what is untouched of the last region
+	pager     pager
 	free      [][]byte
 	tapeSlabs int64 // in use
 }
@@ -125,13 +127,8 @@ func (s *Space) takeSlab(forTape bool) ([]byte, error) {
 		return nil, nil
 	}
 	if len(s.free) == 0 {
-		r, slabs, err := mapRegion()
-		if err != nil {
+		if err := s.addSlab(); err != nil {
 			return nil, err
-		}
-		s.regions = append(s.regions, r)
-		for at := len(slabs); at > 0; at -= slabBytes {
-			s.free = append(s.free, slabs[at-slabBytes:at:at])
 		}
 	}
 	if forTape {
@@ -140,6 +137,19 @@ func (s *Space) takeSlab(forTape bool) ([]byte, error) {
 	slab := s.free[len(s.free)-1]
 	s.free = s.free[:len(s.free)-1]
 	return slab, nil
+}
+
+func (s *Space) addSlab() error {
+	if len(s.fresh) == 0 {
+		r, slabs, err := mapRegion()
+		if err != nil {
+			return err
+		}
+		s.regions, s.fresh = append(s.regions, r), slabs
+	}
+	s.pager.prepare(s.fresh[:slabBytes])
+	s.free, s.fresh = append(s.free, s.fresh[:slabBytes:slabBytes]), s.fresh[slabBytes:]
+	return nil
 }
 
 func (s *Space) returnSlab(slab []byte, fromTape bool) {
@@ -164,6 +174,6 @@ func (s *Space) Close() (err error) {
 	if s.dir != "" && !s.keep {
 		err = errors.Join(err, diskError(os.RemoveAll(s.dir)))
 	}
-	s.files, s.regions, s.free, s.dir = nil, nil, nil, ""
+	s.files, s.regions, s.fresh, s.free, s.dir = nil, nil, nil, nil, ""
 	return err
 }
