@@ -5,7 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
+
+// duckDBOutOfMemory is a result of a race under a budget, not a fault of the benchmark.
+const duckDBOutOfMemory = "Out of Memory Error"
 
 const raceHeader = `| Case | tieout s | CPU s | MB | Fastest peer | s | CPU s | MB | Ratio |
 | --- | --: | --: | --: | --- | --: | --: | --: | --: |`
@@ -31,9 +35,15 @@ func (b *bench) race(c benchmark) (string, error) {
 			if round > 0 && peer.best().Wall > 2*fastest(peers).best().Wall {
 				continue
 			}
-			if err := peer.run(); err != nil {
+			err := peer.run()
+			if err == nil {
+				continue
+			}
+			peers = slices.DeleteFunc(peers, func(e *entrant) bool { return e == peer })
+			if t.memory != "" && strings.Contains(err.Error(), duckDBOutOfMemory) {
+				fmt.Printf("  %-12s ran out of its %s\n", peer.name, t.memory)
+			} else {
 				failures = errors.Join(failures, err)
-				peers = slices.DeleteFunc(peers, func(e *entrant) bool { return e == peer })
 			}
 		}
 	}
