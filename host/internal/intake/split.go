@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 
 	"github.com/tieout/tieout/sdk"
 )
@@ -101,8 +100,10 @@ func (s *side) decodeBlock(c *Chunk, w *worker, offset, stop int64, guess bool) 
 	}
 	for slack := w.slack; ; slack *= 2 {
 		size := stop - offset + slack
-		// The spare half takes unescaped cells.
-		w.buffer = slices.Grow(w.buffer[:0], int(size+min(size, blockBytes))+Padding)
+		// The spare half takes unescaped cells. Unlike growing, make touches no page that a small file leaves unused.
+		if room := int(size+min(size, blockBytes)) + Padding; cap(w.buffer) < room {
+			w.buffer = make([]byte, 0, room+slackBytes)
+		}
 		n, readErr := s.in.bytes.ReadAt(w.buffer[:size], offset)
 		final := errors.Is(readErr, io.EOF)
 		skip := 0

@@ -29,19 +29,20 @@ func mapRegion() (_ region, slabs []byte, err error) {
 func (r region) unmap() error { return unix.Munmap(r) }
 
 // A pager chooses the size of the pages behind fresh slabs.
-type pager struct{ smallSlabs int } // still to come
+type pager struct{ slabs, smallUntil int }
 
 // prepare asks for a huge page, unless one was slow lately. That means that the kernel had to
 // compact memory or get it back from a hypervisor, while it may have small pages at hand.
 func (p *pager) prepare(slab []byte) {
 	const slow, pause = time.Millisecond, 48
-	if p.smallSlabs > 0 {
-		p.smallSlabs--
+	// A small job uses little of its few slabs, and would wait for huge pages to be cleared.
+	const fewSlabs = 4
+	if p.slabs++; p.slabs <= max(p.smallUntil, fewSlabs) {
 		return
 	}
 	_ = unix.Madvise(slab, unix.MADV_HUGEPAGE) // only advice
 	start := time.Now()
 	if slab[0] = 0; time.Since(start) > slow {
-		p.smallSlabs = pause
+		p.smallUntil = p.slabs + pause
 	}
 }
