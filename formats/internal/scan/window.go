@@ -54,8 +54,8 @@ type window struct {
 	ends [1 + windowBytes + markSlack]uint32
 
 	// A kernel that lists only leading marks keeps all of them here, and each record's start.
-	marked [windowBytes/64 + 1]uint64
-	starts [1 + windowBytes + markSlack]uint32
+	marked [windowBytes/64 + 1]uint64          //nolint:unused // the linter does not read assembly
+	starts [1 + windowBytes + markSlack]uint32 //nolint:unused // the linter does not read assembly
 }
 
 // findings sum up what an index kernel met.
