@@ -68,7 +68,7 @@ func (s *secrets) add(secret string) {
 	inJSON, _ := json.Marshal(secret) // cannot fail for a string
 	spellings := []string{
 		quoted[1 : len(quoted)-1], string(inJSON[1 : len(inJSON)-1]), strings.ReplaceAll(secret, `"`, `\"`),
-		url.QueryEscape(secret), url.PathEscape(secret), url.User(secret).String(),
+		url.QueryEscape(secret), url.PathEscape(secret), url.User(secret).String(), strings.TrimSpace(secret),
 	}
 	for line := range strings.Lines(secret) {
 		spellings = append(spellings, strings.TrimSpace(line))

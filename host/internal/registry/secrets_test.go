@@ -72,6 +72,14 @@ func TestSecretOptionsAreKnownInEverySpelling(t *testing.T) {
 	}
 }
 
+func TestASecretOfShortLinesIsHiddenWithinAWord(t *testing.T) {
+	r := New()
+	r.secrets.add("a\"\nbc")
+	if got, want := r.Redact("0a\"\nbc0"), "0xxxxx0"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func FuzzRedact(f *testing.F) {
 	f.Add("a://b:c@d?password='e", "hunter2")
 	f.Add("://:", "=")
