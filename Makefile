@@ -58,11 +58,11 @@ lint:
 	cd .tools && $(GOLANGCI_LINT) run ./...
 	git ls-files '*.py' | xargs -n 1 $(MYPY) --cache-dir /dev/null
 
-# go test fuzzes one target at a time.
+# go test fuzzes one target at a time. By default it would spend that time shrinking new inputs.
 fuzz:
 	@grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sed 's/:func / /' | while read -r file target; do \
 		echo "$$target in $${file%/*}"; \
-		$(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "$${file%/*}" || exit; \
+		$(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 50x "$${file%/*}" || exit; \
 	done
 
 # docs/performance.md explains ARGS.
