@@ -1,4 +1,4 @@
-// How the AVX2 index kernels match a block.
+// How the AVX2 index kernels match a block and list its record endings.
 
 DATA controls<>+0(SB)/4, $"\r\t "
 GLOBL controls<>(SB), RODATA|NOPTR, $4
@@ -33,3 +33,27 @@ GLOBL controls<>(SB), RODATA|NOPTR, $4
 	VPOR     Y8, Y2, Y2 \
 	VPOR     Y9, Y3, Y3 \
 	MASK(R)
+
+// A branch on each block's own count would often be mispredicted. So every block lists as many
+// entries as the fullest so far, and the next overwrites those that are not real.
+#define FULLEST(most) \
+	CMPQ DX, most \
+	JLE  2(PC)    \
+	MOVQ DX, most \
+	MOVQ most, DX
+
+// COUNT_ENDS sets R15 to where the block's endings go, and DX to how many to list.
+#define COUNT_ENDS \
+	MOVQ    R10, R15         \
+	POPCNTQ BX, DX           \
+	LEAQ    (R10)(DX*4), R10 \
+	FULLEST(ends-8(SP))
+
+// END moves the first ending in BX to R15.
+#define END \
+	BLSMSKQ BX, CX    \
+	ANDQ    AX, CX    \
+	POPCNTQ CX, CX    \
+	ADDL    R9, CX    \
+	MOVL    CX, (R15) \
+	BLSRQ   BX, BX

@@ -4,41 +4,22 @@
 #include "textflag.h"
 #include "index_avx2_amd64.h"
 
-#define END(i) \
-	BLSMSKQ BX, CX \
-	ANDQ    AX, CX \
-	POPCNTQ CX, CX \
-	ADDL    R9, CX \
-	MOVL    CX, (4*i)(R15) \
-	BLSRQ   BX, BX
-
 #define MARK(i) \
 	TZCNTQ AX, CX \
 	ADDL   R8, CX \
 	MOVL   CX, (4*i)(R15) \
 	BLSRQ  AX, AX
 
-// A branch on each block's own count would often be mispredicted. So every block lists as many
-// entries as the fullest so far, and the next overwrites those that are not real.
 #define LIST \
-	MOVQ    R10, R15          \
-	POPCNTQ BX, DX            \
-	LEAQ    (R10)(DX*4), R10  \
-	CMPQ    DX, ends-8(SP)    \
-	JLE     2(PC)             \
-	MOVQ    DX, ends-8(SP)    \
-	MOVQ    ends-8(SP), DX    \
-	END(0)                    \
+	COUNT_ENDS                \
+	END                       \
 	ADDQ    $4, R15           \
 	DECQ    DX                \
 	JGT     -8(PC)            \
 	LEAQ    window_marks+4(DI)(R9*4), R15 \
 	POPCNTQ AX, DX            \
 	ADDQ    DX, R9            \
-	CMPQ    DX, marks-16(SP)  \
-	JLE     2(PC)             \
-	MOVQ    DX, marks-16(SP)  \
-	MOVQ    marks-16(SP), DX  \
+	FULLEST(marks-16(SP))     \
 	MARK(0)                   \
 	MARK(1)                   \
 	MARK(2)                   \

@@ -4,32 +4,19 @@
 #include "textflag.h"
 #include "index_avx2_amd64.h"
 
-// Only record endings are listed, as many in every block as in the fullest so far. The next block
-// overwrites those that are not real.
+// Only record endings are listed, each with the start of the next record.
 #define LIST \
 	MOVQ    R8, CX                   \
 	SHRQ    $3, CX                   \
 	MOVQ    AX, window_marked(DI)(CX*1) \
-	MOVQ    R10, R15                 \
-	POPCNTQ BX, DX                   \
-	LEAQ    (R10)(DX*4), R10         \
-	CMPQ    DX, ends-8(SP)           \
-	JLE     2(PC)                    \
-	MOVQ    DX, ends-8(SP)           \
-	MOVQ    ends-8(SP), DX           \
-	BLSMSKQ BX, CX                   \
-	ANDQ    AX, CX                   \
-	POPCNTQ CX, CX                   \
-	ADDL    R9, CX                   \
-	MOVL    CX, (R15)                \
+	COUNT_ENDS                       \
 	TZCNTQ  BX, CX                   \
 	ADDL    R8, CX                   \
 	MOVL    CX, (window_starts-window_ends)(R15) \
+	END                              \
 	ADDQ    $4, R15                  \
 	DECQ    DX                       \
-	JLE     3(PC)                    \
-	BLSRQ   BX, BX                   \
-	JMP     -12(PC)                  \
+	JGT     -11(PC)                  \
 	POPCNTQ AX, DX                   \
 	ADDQ    DX, R9
 
