@@ -10,20 +10,22 @@ import (
 )
 
 // noteStarts records where a chunk's rows start, so that any of them can be read again.
-func (s *indexSide) noteStarts(b *indexBuilder, c *intake.Chunk) (err error) {
-	if len(c.Rows) > 0 {
-		b.starts = packStarts(b.starts, c.Starts[:len(c.Rows)+1])
+func (s *indexSide) noteStarts(b *indexBuilder, c *intake.Chunk) error {
+	if len(c.Rows) == 0 {
+		err := s.inOrder.Enter(c)
+		if err == nil {
+			s.inOrder.Leave(c)
+		}
+		return err
 	}
+	b.starts = packStarts(b.starts, c.Starts[:len(c.Rows)+1])
+	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First), Data: b.starts}
 	if err := s.inOrder.Enter(c); err != nil {
 		return err
 	}
-	var offset int64
-	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First), Data: b.starts}
-	if len(c.Rows) > 0 {
-		offset, err = s.starts.Reserve(record.StoredSize())
-	}
+	offset, err := s.starts.Reserve(record.StoredSize())
 	s.inOrder.Leave(c)
-	if len(c.Rows) == 0 || err != nil {
+	if err != nil {
 		return err
 	}
 	return s.starts.PutRecord(record, offset)
