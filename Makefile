@@ -8,7 +8,7 @@ export CGO_ENABLED = 0
 
 PROGRAMS = ./cmd/... ./plugins/...
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-STAMP = $(foreach package,host/internal/cli plugins/internal/version,-X github.com/tieout/tieout/$(package).release=$(VERSION))
+STAMP = $(foreach package,host/internal/frontend/cli plugins/internal/version,-X github.com/tieout/tieout/$(package).release=$(VERSION))
 # Go's ./... passes over testdata.
 PACKAGES = ./... ./testdata/bench
 # Those with assembly, and those whose tests drive it.
@@ -43,7 +43,7 @@ test-spark:
 # natively, on an emulated tieout.
 test-arm64:
 	GOARCH=arm64 $(GO) test -exec qemu-aarch64 -timeout 30m ./sdk ./sdk/float80 ./ops/... ./formats/... \
-		$(addprefix ./host/internal/,decimal number rule spill)
+		$(addprefix ./host/internal/,value/... storage/...)
 	GOARCH=arm64 $(GO) build -o bin/arm64/emulated ./cmd/tieout
 	printf '#!/bin/sh\nexec qemu-aarch64 "$${0%%/*}/emulated" "$$@"\n' >bin/arm64/tieout
 	chmod +x bin/arm64/tieout

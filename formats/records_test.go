@@ -15,7 +15,7 @@ type splitter interface {
 	FirstRecord() (offset, lines int64)
 	GuessRecord(data []byte) int
 	NewDecoder(columns []int) func(b *sdk.Batch, stop int, final bool) (starts []uint32, lines int, err error)
-	Spelling() string
+	Dialect() string
 }
 
 // table splits rows at / and cells at |.

@@ -2,7 +2,7 @@
 package host
 
 import (
-	"github.com/tieout/tieout/host/internal/cli"
+	"github.com/tieout/tieout/host/internal/frontend/cli"
 	"github.com/tieout/tieout/sdk"
 )
 

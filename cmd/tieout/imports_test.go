@@ -34,16 +34,9 @@ var treeRules = []treeRule{
 	{"formats/", "sdk sdk/float80 formats/", true},
 	{"ops/", "sdk sdk/float80 ops/", true},
 	{"plugins/", "sdk sdk/float80 sdk/plugin plugins/internal/", true},
-	{"host/internal/job/", "sdk sdk/float80 host/internal/suggest", false},
+	{"host/internal/job/", "sdk sdk/float80 host/internal/suggest host/internal/hint", false},
 	{"host/internal/registry/", "sdk sdk/plugin host/", true},
 	{"host/", "sdk sdk/float80 host/", true},
-}
-
-// forbidden lists what a package may not import although its tree may.
-var forbidden = map[string]string{
-	"host/internal/compare": "diff explain registry run cli",
-	"host/internal/diff":    "compare registry run cli",
-	"host/internal/intake":  "compare diff explain registry run cli",
 }
 
 func within(folders, folder string) bool {
@@ -60,7 +53,7 @@ func mayImport(folder, imported string) bool {
 	case at < 0:
 		return false
 	case isOwn:
-		return within(treeRules[at].may, own) && !within(forbidden[folder], strings.TrimPrefix(own, "host/internal/"))
+		return within(treeRules[at].may, own)
 	case within("github.com/hashicorp/go-plugin/ google.golang.org/", imported):
 		return within("sdk/internal/wire/", folder)
 	}

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -21,7 +21,7 @@ func (p *page) decodeDictionary(count int) (*dictionary, error) {
 	}
 	if p.column.physical == format.Boolean {
 		for i := range count {
-			d.add(spell.Bool(d.text, p.body[i/8]>>(i%8)&1 == 1))
+			d.add(canonical.Bool(d.text, p.body[i/8]>>(i%8)&1 == 1))
 		}
 		return d, nil
 	}

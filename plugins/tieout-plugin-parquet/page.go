@@ -11,7 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 )
 
 // A page holds the decoded values of some rows of one column. Nulls have no value.
@@ -155,8 +155,8 @@ func (p *page) decodeIndexes(values []byte, count int, d *dictionary) error {
 
 func (p *page) decodeBooleans(values []byte, count int, encoding format.Encoding) error {
 	truth := &dictionary{}
-	truth.add(spell.Bool(truth.text, false))
-	truth.add(spell.Bool(truth.text, true))
+	truth.add(canonical.Bool(truth.text, false))
+	truth.add(canonical.Bool(truth.text, true))
 	if encoding == format.RLE && len(values) >= 4 {
 		values[3] = 1 // what follows the length is then a list of indexes, each one bit wide
 		return p.decodeIndexes(values[3:], count, truth)

@@ -12,8 +12,8 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/plugins/internal/selection"
-	"github.com/tieout/tieout/plugins/internal/spell"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -26,7 +26,7 @@ func inputFormat() sdk.Format {
 		Help:       "Apache Parquet file",
 		Extensions: []string{".parquet", ".pq"},
 		Access:     sdk.File,
-		Options:    []sdk.Option{spell.NullOption(), spell.BinaryOption()},
+		Options:    []sdk.Option{canonical.NullOption(), canonical.BinaryOption()},
 		Open:       open,
 	}
 }
@@ -48,7 +48,7 @@ type reader struct {
 }
 
 func open(_ context.Context, source *sdk.Source) (sdk.Reader, error) {
-	style, err := spell.NewStyle(source.Options)
+	style, err := canonical.NewStyle(source.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func open(_ context.Context, source *sdk.Source) (sdk.Reader, error) {
 	return r, nil
 }
 
-func (r *reader) describe(style spell.Style) error {
+func (r *reader) describe(style canonical.Style) error {
 	info, err := r.file.Stat()
 	if err != nil {
 		return err

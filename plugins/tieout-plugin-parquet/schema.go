@@ -8,7 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -28,7 +28,7 @@ type column struct {
 }
 
 // topColumns walks the schema, which lists its tree depth first.
-func topColumns(footer *format.FileMetaData, style spell.Style) (columns []column, err error) {
+func topColumns(footer *format.FileMetaData, style canonical.Style) (columns []column, err error) {
 	schema := footer.Schema
 	leaves, descendants := 0, int32(0)
 	for i := 1; i < len(schema); i++ {
@@ -55,7 +55,7 @@ func topColumns(footer *format.FileMetaData, style spell.Style) (columns []colum
 	return columns, nil
 }
 
-func newColumn(e *format.SchemaElement, leaf int, style spell.Style) column {
+func newColumn(e *format.SchemaElement, leaf int, style canonical.Style) column {
 	c := column{name: e.Name, leaf: leaf, optional: e.RepetitionType.V == format.Optional, physical: e.Type.V}
 	if !e.Type.Valid || e.RepetitionType.V == format.Repeated {
 		c.unreadable = noSpelling("a nested value (list, map or struct)")
@@ -113,7 +113,7 @@ func logicalType(e *format.SchemaElement) format.LogicalTypeValue {
 	return nil
 }
 
-func (c *column) speller(logical format.LogicalTypeValue, style spell.Style) (speller, error) {
+func (c *column) speller(logical format.LogicalTypeValue, style canonical.Style) (speller, error) {
 	integer := c.physical == format.Int32 || c.physical == format.Int64
 	bytes := c.physical == format.ByteArray || c.physical == format.FixedLenByteArray
 	switch t := logical.(type) {
@@ -149,7 +149,7 @@ func (c *column) speller(logical format.LogicalTypeValue, style spell.Style) (sp
 		}
 	case *format.UUIDType:
 		if c.width == 16 {
-			return spell.UUID, nil
+			return canonical.UUID, nil
 		}
 	case *format.Float16Type:
 		if c.width == 2 {

@@ -7,13 +7,13 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 )
 
 // A speller appends the text of one value, given in Parquet's plain encoding.
 type speller func(dst, value []byte) []byte
 
-func physicalSpeller(physical format.Type, style spell.Style) speller {
+func physicalSpeller(physical format.Type, style canonical.Style) speller {
 	switch physical {
 	case format.Int32, format.Int64:
 		return spellInt
@@ -35,18 +35,18 @@ func signed(value []byte) int64 {
 	return int64(int32(binary.LittleEndian.Uint32(value)))
 }
 
-func spellInt(dst, value []byte) []byte { return spell.Int(dst, signed(value)) }
+func spellInt(dst, value []byte) []byte { return canonical.Int(dst, signed(value)) }
 
 func spellUint(dst, value []byte) []byte {
-	return spell.Uint(dst, uint64(signed(value))&(math.MaxUint64>>(64-8*len(value))))
+	return canonical.Uint(dst, uint64(signed(value))&(math.MaxUint64>>(64-8*len(value))))
 }
 
 func spellFloat(dst, value []byte) []byte {
-	return spell.Float(dst, float64(math.Float32frombits(binary.LittleEndian.Uint32(value))), 32)
+	return canonical.Float(dst, float64(math.Float32frombits(binary.LittleEndian.Uint32(value))), 32)
 }
 
 func spellDouble(dst, value []byte) []byte {
-	return spell.Float(dst, math.Float64frombits(binary.LittleEndian.Uint64(value)), 64)
+	return canonical.Float(dst, math.Float64frombits(binary.LittleEndian.Uint64(value)), 64)
 }
 
 func spellFloat16(dst, value []byte) []byte {
@@ -61,14 +61,14 @@ func spellFloat16(dst, value []byte) []byte {
 	case exponent == 0x1f:
 		x = math.NaN()
 	}
-	return spell.Float(dst, math.Copysign(x, float64(int16(bits))), 32)
+	return canonical.Float(dst, math.Copysign(x, float64(int16(bits))), 32)
 }
 
 func decimalSpeller(scale int, wide bool) speller {
 	if wide {
-		return func(dst, value []byte) []byte { return spell.WideDecimal(dst, value, scale) }
+		return func(dst, value []byte) []byte { return canonical.WideDecimal(dst, value, scale) }
 	}
-	return func(dst, value []byte) []byte { return spell.Decimal(dst, signed(value), scale) }
+	return func(dst, value []byte) []byte { return canonical.Decimal(dst, signed(value), scale) }
 }
 
 // spellInfinity spells the extreme values that DuckDB writes for infinite dates and timestamps.
@@ -76,7 +76,7 @@ func spellInfinity(dst []byte, n int64) []byte {
 	if n < 0 {
 		dst = append(dst, '-')
 	}
-	return append(dst, spell.Infinity...)
+	return append(dst, canonical.Infinity...)
 }
 
 func spellDate(dst, value []byte) []byte {
@@ -84,12 +84,12 @@ func spellDate(dst, value []byte) []byte {
 	if days == math.MaxInt32 || days == -math.MaxInt32 {
 		return spellInfinity(dst, days)
 	}
-	return spell.Date(dst, days)
+	return canonical.Date(dst, days)
 }
 
 func zone(utc bool) string {
 	if utc {
-		return spell.UTC
+		return canonical.UTC
 	}
 	return ""
 }
@@ -98,7 +98,7 @@ func timeSpeller(tick time.Duration, utc bool) speller {
 	perSecond, suffix := int64(time.Second/tick), zone(utc)
 	return func(dst, value []byte) []byte {
 		n := signed(value)
-		return append(spell.Time(dst, n/perSecond, n%perSecond*int64(tick)), suffix...)
+		return append(canonical.Time(dst, n/perSecond, n%perSecond*int64(tick)), suffix...)
 	}
 }
 
@@ -109,12 +109,12 @@ func timestampSpeller(tick time.Duration, utc bool) speller {
 		if n == math.MaxInt64 || n == -math.MaxInt64 {
 			return spellInfinity(dst, n)
 		}
-		return append(spell.Timestamp(dst, n/perSecond, n%perSecond*int64(tick)), suffix...)
+		return append(canonical.Timestamp(dst, n/perSecond, n%perSecond*int64(tick)), suffix...)
 	}
 }
 
 // spellInt96 spells the legacy timestamp: nanoseconds of the day, then the Julian day.
 func spellInt96(dst, value []byte) []byte {
 	const unixEpochJulianDay = 2440588
-	return spell.Timestamp(dst, (signed(value[8:])-unixEpochJulianDay)*86400, signed(value[:8]))
+	return canonical.Timestamp(dst, (signed(value[8:])-unixEpochJulianDay)*86400, signed(value[:8]))
 }

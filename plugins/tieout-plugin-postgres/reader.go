@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/plugins/internal/selection"
-	"github.com/tieout/tieout/plugins/internal/spell"
 	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
@@ -37,7 +37,7 @@ func inputFormat() sdk.Format {
 type reader struct {
 	selection.Projection
 	conn   *pgconn.PgConn
-	style  spell.Style
+	style  canonical.Style
 	query  string
 	from   string // set for a table, so that the server can do the projecting
 	fields []pgconn.FieldDescription

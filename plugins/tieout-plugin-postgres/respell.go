@@ -7,18 +7,18 @@ import (
 
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 )
 
 // respell appends the shared spelling of a value that the server sent as text, or as nil for a
 // null. Under beginReading's settings, most types need no change.
-func respell(dst, text []byte, oid uint32, style spell.Style) []byte {
+func respell(dst, text []byte, oid uint32, style canonical.Style) []byte {
 	if text == nil {
 		return append(dst, style.Null...)
 	}
 	switch oid {
 	case pgtype.BoolOID:
-		return spell.Bool(dst, string(text) == "t")
+		return canonical.Bool(dst, string(text) == "t")
 	case pgtype.Float4OID:
 		return respellFloat(dst, text, 32)
 	case pgtype.Float8OID:
@@ -30,7 +30,7 @@ func respell(dst, text []byte, oid uint32, style spell.Style) []byte {
 	case pgtype.DateOID, pgtype.TimestampOID, pgtype.TimestamptzOID:
 		if moment, found := bytes.CutSuffix(text, []byte(" BC")); found && len(moment) > 4 {
 			if year, err := strconv.Atoi(string(moment[:4])); err == nil {
-				return append(spell.Year(dst, 1-year), moment[4:]...)
+				return append(canonical.Year(dst, 1-year), moment[4:]...)
 			}
 		}
 	case pgtype.ByteaOID:
@@ -46,5 +46,5 @@ func respellFloat(dst, text []byte, bitSize int) []byte {
 	if err != nil {
 		return append(dst, text...)
 	}
-	return spell.Float(dst, x, bitSize)
+	return canonical.Float(dst, x, bitSize)
 }

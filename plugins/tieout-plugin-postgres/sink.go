@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
@@ -126,7 +126,7 @@ func appendCell(line, cell []byte, kind sdk.Type, shape store.Shape) []byte {
 	case kind == sdk.Float && string(cell) == "-nan":
 		return append(line, "NaN"...)
 	case shape.Binary:
-		return spell.Hex(append(line, '\\'), cell)
+		return canonical.Hex(append(line, '\\'), cell)
 	}
 	for _, c := range cell {
 		switch c {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/plugins/internal/selection"
-	"github.com/tieout/tieout/plugins/internal/spell"
 	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
@@ -31,7 +31,7 @@ type reader struct {
 	selection.Projection
 	input
 	stmt     *sqlite3.Stmt
-	style    spell.Style
+	style    canonical.Style
 	declared []declaredType
 	ended    error // a statement that has ended would start again
 }
@@ -140,11 +140,11 @@ func (r *reader) spell(dst []byte, column int) []byte {
 	case sqlite3.INTEGER:
 		n := r.stmt.ColumnInt64(column)
 		if declared.boolean && (n == 0 || n == 1) {
-			return spell.Bool(dst, n == 1)
+			return canonical.Bool(dst, n == 1)
 		}
-		return spell.PadScale(spell.Int(dst, n), len(dst), declared.scale)
+		return canonical.PadScale(canonical.Int(dst, n), len(dst), declared.scale)
 	case sqlite3.FLOAT:
-		return spell.PadScale(spell.Float(dst, r.stmt.ColumnFloat(column), 64), len(dst), declared.scale)
+		return canonical.PadScale(canonical.Float(dst, r.stmt.ColumnFloat(column), 64), len(dst), declared.scale)
 	case sqlite3.TEXT:
 		return append(dst, r.stmt.ColumnRawText(column)...)
 	case sqlite3.BLOB:

@@ -7,7 +7,7 @@ import (
 
 	"github.com/xuri/nfp"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 )
 
 // A numberKind says what a cell's format makes of its number. Zero is a plain number.
@@ -77,41 +77,41 @@ const (
 // time or the date does not drop it. Times are rounded to the millisecond, as in Excel.
 func spellNumber(dst []byte, x float64, kind numberKind, date1904 bool) []byte {
 	if kind == 0 || !(math.Abs(x) < endOfDates) {
-		return spell.Float(dst, x, 64)
+		return canonical.Float(dst, x, 64)
 	}
 	millis := int64(math.Round(x * millisPerDay))
 	if kind == elapsed || kind == hasTime && millis <= millisPerDay {
-		return spell.Time(dst, millis/1000, millis%1000*1e6)
+		return canonical.Time(dst, millis/1000, millis%1000*1e6)
 	}
 	serial := int64(math.Floor(float64(millis) / millisPerDay))
 	switch {
 	case date1904:
-		dst = spell.Date(dst, serial-unixEpoch1904)
+		dst = canonical.Date(dst, serial-unixEpoch1904)
 	case serial == falseLeapDay:
 		dst = append(dst, "1900-02-29"...)
 	case serial > 0 && serial < falseLeapDay:
-		dst = spell.Date(dst, serial+1-unixEpoch1900)
+		dst = canonical.Date(dst, serial+1-unixEpoch1900)
 	default:
-		dst = spell.Date(dst, serial-unixEpoch1900)
+		dst = canonical.Date(dst, serial-unixEpoch1900)
 	}
 	if millis -= serial * millisPerDay; millis == 0 && kind == hasDate {
 		return dst
 	}
-	return spell.Time(append(dst, ' '), millis/1000, millis%1000*1e6)
+	return canonical.Time(append(dst, ' '), millis/1000, millis%1000*1e6)
 }
 
 // spellISO spells a cell that holds an ISO 8601 date or time instead of a serial number.
 func spellISO(dst []byte, text string, kind numberKind) []byte {
 	text = strings.TrimSuffix(text, "Z")
 	if t, err := time.Parse(time.TimeOnly, strings.TrimPrefix(text, "T")); err == nil {
-		return spell.Time(dst, int64(t.Hour()*3600+t.Minute()*60+t.Second()), int64(t.Nanosecond()))
+		return canonical.Time(dst, int64(t.Hour()*3600+t.Minute()*60+t.Second()), int64(t.Nanosecond()))
 	}
 	t, err := time.Parse("2006-01-02T15:04:05", text)
 	if err != nil {
 		return append(dst, text...)
 	}
 	if kind == hasDate && t.Equal(t.Truncate(24*time.Hour)) {
-		return spell.Date(dst, t.Unix()/86400)
+		return canonical.Date(dst, t.Unix()/86400)
 	}
-	return spell.Timestamp(dst, t.Unix(), int64(t.Nanosecond()))
+	return canonical.Timestamp(dst, t.Unix(), int64(t.Nanosecond()))
 }

@@ -8,8 +8,8 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/plugins/internal/selection"
-	"github.com/tieout/tieout/plugins/internal/spell"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -24,7 +24,7 @@ func inputFormat() sdk.Format {
 		Options: []sdk.Option{
 			{Name: "sheet", Help: "name of the sheet to read"},
 			{Name: "skip-rows", Help: "number of rows above the header, if it is not to be found by its names"},
-			spell.NullOption(),
+			canonical.NullOption(),
 		},
 		Open: open,
 	}

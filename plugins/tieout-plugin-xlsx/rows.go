@@ -11,7 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -192,7 +192,7 @@ func (w *workbook) spellCell(dst, raw []byte, kind, style string) ([]byte, error
 		return append(dst, raw...), nil
 	case "b":
 		if truth, err := strconv.ParseBool(string(raw)); err == nil {
-			return spell.Bool(dst, truth), nil
+			return canonical.Bool(dst, truth), nil
 		}
 	case "s":
 		if index, err := strconv.Atoi(string(raw)); err == nil {

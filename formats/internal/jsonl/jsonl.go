@@ -112,4 +112,4 @@ func (g *grammar) GuessRecord(data []byte) int {
 
 // Spelling also tells writers apart by their spacing, since equal rows of theirs would never be
 // equal text.
-func (g *grammar) Spelling() string { return fmt.Sprintf("jsonl %q %v", g.names, g.spaced) }
+func (g *grammar) Dialect() string { return fmt.Sprintf("jsonl %q %v", g.names, g.spaced) }

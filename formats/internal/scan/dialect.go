@@ -65,7 +65,7 @@ type Dialect struct {
 func (d *Dialect) isCSV() bool { return d.Syntax == Strict || d.Syntax == Lenient }
 
 // Spelling is equal for two dialects that read equal records, less their CR and LF, alike.
-func (d *Dialect) Spelling() string {
+func (d *Dialect) Dialect() string {
 	if !d.isCSV() || d.Escape != "" {
 		return "" // a final CR may be data
 	}

@@ -17,7 +17,7 @@ type Grammar interface {
 	GuessRecord(data []byte) int
 	// Spelling is equal for two grammars that read equal records, less any trailing CR and LF,
 	// as equal fields. It is empty if there is no such promise.
-	Spelling() string
+	Dialect() string
 }
 
 // A Reader reads a Grammar in order, or tells the host how to read it on all its workers.

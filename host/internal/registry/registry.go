@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tieout/tieout/host/internal/source"
+	"github.com/tieout/tieout/host/internal/input/location"
 	"github.com/tieout/tieout/host/internal/suggest"
 	"github.com/tieout/tieout/sdk"
 )
@@ -67,7 +67,7 @@ func (r *Registry) Operations() []sdk.Operation { return r.builtin.Operations }
 // an error where the location cannot be text.
 func (r *Registry) FormatFor(ctx context.Context, location string) (format sdk.Format, found bool, err error) {
 	scheme := schemeOf(location)
-	label := strings.ToLower(filepath.Ext(source.TrimCompression(location)))
+	label := strings.ToLower(filepath.Ext(location.TrimCompression(location)))
 	claims := func(f sdk.Format) bool { return slices.Contains(f.Extensions, label) }
 	if scheme != "" {
 		label, claims = scheme+"://", func(f sdk.Format) bool { return slices.Contains(f.Schemes, scheme) }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tieout/tieout/plugins/internal/spell"
+	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -20,20 +20,20 @@ func DatabaseOptions() []sdk.Option {
 	return []sdk.Option{
 		{Name: "table", Help: "table or view to read"},
 		{Name: "query", Help: "SELECT statement to read instead of a table"},
-		spell.NullOption(),
-		spell.BinaryOption(),
+		canonical.NullOption(),
+		canonical.BinaryOption(),
 	}
 }
 
 // A Request is what DatabaseOptions ask for. It has a table, a query or neither.
 type Request struct {
 	Table, Query string
-	Style        spell.Style
+	Style        canonical.Style
 }
 
 // NewRequest reads DatabaseOptions.
 func NewRequest(options map[string]string) (Request, error) {
-	style, err := spell.NewStyle(options)
+	style, err := canonical.NewStyle(options)
 	request := Request{Table: options["table"], Query: options["query"], Style: style}
 	if request.Table != "" && request.Query != "" {
 		return request, errors.New("give option table or option query, not both")

@@ -1,4 +1,0 @@
-package diff
-
-// CollideKeys makes most keys share a hash with others.
-func (e *Engine) CollideKeys() { e.hashMask = 31 << 59 }

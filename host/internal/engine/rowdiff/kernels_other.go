@@ -1,0 +1,21 @@
+//go:build !amd64 || purego
+
+package rowdiff
+
+import "github.com/tieout/tieout/sdk"
+
+func (h *hasher) add(states []uint64, data []byte, cells []sdk.Span, stride int) {
+	h.addPortable(states, data, cells, stride)
+}
+
+func (h *hasher) records(hashes []uint64, written []byte, starts []uint32) {
+	h.recordsPortable(hashes, written, starts)
+}
+
+func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32) {
+	scatterPortable(grouped, entries, partitions, next)
+}
+
+func putPlainMembers(dst []byte, object rowObject, cells [][]byte) (size, done int) {
+	return putPlainMembersPortable(dst, object, cells)
+}

@@ -1,0 +1,68 @@
+package rowdiff
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/tieout/tieout/host/internal/input/table"
+	"github.com/tieout/tieout/host/internal/storage/spill"
+)
+
+// noteStarts records where a chunk's rows start, so that any of them can be read again.
+func (s *indexSide) noteStarts(b *indexBuilder, c *table.Chunk) error {
+	if len(c.Rows) == 0 {
+		err := s.inOrder.Enter(c)
+		if err == nil {
+			s.inOrder.Leave(c)
+		}
+		return err
+	}
+	b.starts = packStarts(b.starts, c.Starts[:len(c.Rows)+1])
+	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First), Data: b.starts}
+	if err := s.inOrder.Enter(c); err != nil {
+		return err
+	}
+	offset, err := s.starts.Reserve(record.StoredSize())
+	s.inOrder.Leave(c)
+	if err != nil {
+		return err
+	}
+	return s.starts.PutRecord(record, offset)
+}
+
+// packStarts stores a width and then the starts: in one byte each, as the distance from the last,
+// or else whole.
+func packStarts(buffer []byte, starts []uint32) []byte {
+	packed := append(slices.Grow(buffer[:0], 1+len(starts)), 1)[:1+len(starts)]
+	var last, union uint32
+	for i, steps := 0, packed[1:][:len(starts)]; i < len(steps); i++ {
+		step := starts[i] - last
+		steps[i], union, last = byte(step), union|step, starts[i]
+	}
+	if union <= math.MaxUint8 {
+		return packed
+	}
+	packed = append(packed[:0], 4)
+	for _, start := range starts {
+		packed = binary.LittleEndian.AppendUint32(packed, start)
+	}
+	return packed
+}
+
+func unpackStarts(buffer []uint32, packed []byte) []uint32 {
+	width, packed := int(packed[0]), packed[1:]
+	starts := slices.Grow(buffer[:0], len(packed)/width)[:len(packed)/width]
+	if width > 1 {
+		for i := range starts {
+			starts[i] = binary.LittleEndian.Uint32(packed[4*i:])
+		}
+		return starts
+	}
+	start := uint32(0)
+	for i, step := range packed[:len(starts)] {
+		start += uint32(step)
+		starts[i] = start
+	}
+	return starts
+}

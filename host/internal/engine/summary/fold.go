@@ -1,0 +1,268 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tieout/tieout/host/internal/input/table"
+	"github.com/tieout/tieout/host/internal/storage/memory"
+	"github.com/tieout/tieout/host/internal/value/number"
+	"github.com/tieout/tieout/sdk"
+	"github.com/tieout/tieout/sdk/float80"
+)
+
+// A Fold accumulates one side's results for every key.
+//
+// Workers parse and hash their chunks freely. Each key then belongs to one shard, whose table and
+// lanes of accumulators take the chunks in order, each behind a gate of its own. So a key's values
+// are added in input order while many chunks are in the pipeline.
+type Fold struct {
+	*Plan
+	*layout
+	in     *table.Input
+	labels []string
+	parser number.Parser
+	// runOn is set if a number could continue through the separator of text records.
+	runOn   bool
+	seed    seed
+	shards  []*shard
+	scratch []*scratch // of each worker
+
+	wideMu sync.Mutex
+	wide   surprise
+}
+
+type shard struct {
+	gate table.Sequencer
+	table
+	firsts    []int64 // the data record, from 0, that brought each key
+	spellings keyList // each key as it was first written, if case is ignored
+
+	laneGates    []table.Sequencer
+	accumulators []sdk.Accumulator // of each result
+	values       []float80.Float   // once complete: every result of each key in turn
+}
+
+// scratch is what one worker derives from a chunk.
+type scratch struct {
+	keySlots []int
+	keys     keyBatch
+	spelling []byte
+	args     []sdk.Arg // of each operand
+
+	inOrder       []uint32   // 0, 1, 2 and so on
+	shardRows     [][]uint32 // ascending
+	groups, fresh []uint32
+	picked        [2]sdk.Arg
+	values        sdk.Values
+}
+
+// Fold binds the plan to one side's header and subscribes to its chunks.
+func (p *Plan) Fold(side int, in *table.Input) (*Fold, error) {
+	const bytesPerResult, bytesPerAccumulator = 512, 256 // roughly
+	if err := p.guard.Reserve(int64(len(p.Results)) * int64(bytesPerResult+bytesPerAccumulator*(p.shardCount()+p.workers))); err != nil {
+		return nil, err
+	}
+	l, err := p.bind(side, in)
+	if err != nil {
+		return nil, in.Wrap(err)
+	}
+	f := &Fold{Plan: p, layout: l, in: in, labels: p.Labels(in.Columns), seed: newSeed(), scratch: make([]*scratch, p.workers)}
+	f.parser = number.Parser{Point: p.locale.Point, SkipMissing: p.OmitMissing}
+	f.runOn = p.canRunOn(in)
+	for range p.shardCount() {
+		f.shards = append(f.shards, f.newShard())
+	}
+	in.Subscribe(f, l.columns...)
+	return f, nil
+}
+
+func (p *Plan) canRunOn(in *table.Input) bool {
+	separator, ok := textSeparator(in)
+	return ok && (&number.Parser{Point: p.locale.Point}).CanRunOn(separator)
+}
+
+// shardCount is 1 while the gates of one shard are enough to keep every worker busy, since
+// dealing rows out to shards costs about as much as adding them.
+func (p *Plan) shardCount() int {
+	const fewWorkers, maxShards = 4, 16
+	if len(p.By) == 0 || p.workers <= fewWorkers {
+		return 1
+	}
+	return min(p.workers/2, maxShards)
+}
+
+func (f *Fold) newShard() *shard {
+	s := &shard{laneGates: make([]table.Sequencer, len(f.lanes)), accumulators: make([]sdk.Accumulator, len(f.Results))}
+	for _, lane := range f.lanes {
+		var siblings []sdk.Accumulator
+		for _, r := range lane {
+			s.accumulators[r] = f.operations[r].New(&sdk.Call{
+				Param: f.params[r], IgnoreCase: f.IgnoreCase, SkipMissing: f.OmitMissing,
+				Siblings: slices.Clip(siblings), Reserve: f.guard.Reserve,
+			})
+			siblings = append(siblings, s.accumulators[r])
+		}
+	}
+	return s
+}
+
+// Consume folds a chunk as far as its first fault.
+func (f *Fold) Consume(c *table.Chunk) error {
+	w := f.scratchFor(c.Worker)
+	// This has the guard look at what grows in steps too small to announce.
+	if err := f.guard.Reserve(int64(len(c.Data))); err != nil {
+		return err
+	}
+	if f.WarnOfKeys && f.in.Columns != nil {
+		f.noteWideRecord(c)
+	}
+	rows, first := f.readOperands(c, w)
+	if len(f.key) > 0 {
+		if err := w.keys.load(f, c, w.keySlots, rows); err != nil {
+			return err
+		}
+	}
+	w.deal(rows)
+	for i, s := range f.shards {
+		if err := f.foldShard(c, w, s, w.shardRows[i], &first); err != nil {
+			return cmp.Or(first.err, err)
+		}
+	}
+	return first.err
+}
+
+func (f *Fold) scratchFor(worker int) *scratch {
+	if f.scratch[worker] == nil {
+		w := &scratch{args: make([]sdk.Arg, len(f.operands)), shardRows: make([][]uint32, len(f.shards))}
+		for _, column := range f.key {
+			w.keySlots = append(w.keySlots, f.in.Slot(column))
+		}
+		f.scratch[worker] = w
+	}
+	return f.scratch[worker]
+}
+
+// deal shares out a chunk's rows among the shards.
+func (w *scratch) deal(rows int) {
+	shards := w.shardRows
+	if len(shards) == 1 {
+		for len(w.inOrder) < rows {
+			w.inOrder = append(w.inOrder, uint32(len(w.inOrder)))
+		}
+		shards[0] = w.inOrder[:rows]
+		return
+	}
+	for i := range shards {
+		shards[i] = shards[i][:0]
+	}
+	for row, hash := range w.keys.hashes[:rows] {
+		// The hash is stirred again, so that a shard's keys still spread over its whole table.
+		to := uint64(hash*0x9E3779B1) * uint64(len(shards)) >> 32
+		shards[to] = append(shards[to], uint32(row))
+	}
+}
+
+// foldShard takes a shard's rows through its gates. A gate stays shut after a fault, but the other
+// lanes still run, as one of them may have an earlier fault.
+func (f *Fold) foldShard(c *table.Chunk, w *scratch, s *shard, rows []uint32, first *fault) error {
+	if err := s.gate.Enter(c); err != nil {
+		return err
+	}
+	if err := f.numberKeys(c, w, s, rows); err != nil {
+		return err
+	}
+	w.values.Groups, w.values.NumGroups = w.groups, len(s.firsts)
+	s.gate.Leave(c)
+
+	for i, lane := range f.lanes {
+		if first.err != nil && first.row == 0 && first.result <= lane[0] {
+			break // nothing can come earlier
+		}
+		w.pick(f.uses[lane[0]], rows)
+		if err := s.laneGates[i].Enter(c); err != nil {
+			return err
+		}
+		found := f.add(c, s, lane, &w.values, rows)
+		if *first = first.or(found); found.err == nil {
+			s.laneGates[i].Leave(c)
+		}
+	}
+	return nil
+}
+
+func (f *Fold) add(c *table.Chunk, s *shard, lane []int, values *sdk.Values, rows []uint32) (first fault) {
+	if len(rows) == 0 {
+		return first
+	}
+	for _, r := range lane {
+		if at, err := s.accumulators[r].Add(values); err != nil {
+			row := int(rows[min(at, len(rows)-1)])
+			first = first.or(fault{row, r, c.Fail(row, -1, fmt.Errorf("%s: %w", f.labels[r], err))})
+		}
+	}
+	return first
+}
+
+// numberKeys sets w.groups to the group of each row, and notes what it must of new keys.
+func (f *Fold) numberKeys(c *table.Chunk, w *scratch, s *shard, rows []uint32) (err error) {
+	w.groups = sized(w.groups, len(rows))
+	switch {
+	case len(rows) == 0:
+		return nil
+	case len(f.key) > 0:
+		w.fresh, err = s.lookup(f, &w.keys, rows, w.groups, w.fresh[:0])
+	case len(s.firsts) == 0:
+		// Without a key, nothing ever writes to groups, so every row is in group 0.
+		w.fresh, err = []uint32{0}, s.keys.reserve(f.guard, 1, 0)
+		s.keys.addText(nil)
+	default:
+		return nil
+	}
+	if err = cmp.Or(err, memory.Grow(f.guard, &s.firsts, len(w.fresh))); err != nil {
+		return err
+	}
+	for _, row := range w.fresh {
+		s.firsts = append(s.firsts, c.Number(int(row)))
+	}
+	if !f.keepsSpellings() || len(w.fresh) == 0 {
+		return nil
+	}
+	if err := s.spellings.reserve(f.guard, len(w.fresh), w.keys.longBytes()); err != nil {
+		return err
+	}
+	for _, row := range w.fresh {
+		w.spelling = appendKey(w.spelling[:0], c, int(row), w.keySlots)
+		s.spellings.addText(w.spelling)
+	}
+	return nil
+}
+
+func (p *Plan) keepsSpellings() bool { return p.IgnoreCase && len(p.By) > 0 }
+
+// pick sets w.values.Args to some rows of some operands.
+func (w *scratch) pick(operands []int, rows []uint32) {
+	w.values.Args = w.values.Args[:0]
+	for i, operand := range operands {
+		arg := w.args[operand]
+		if picked := &w.picked[i]; len(w.shardRows) > 1 {
+			arg.Numbers.Packed = pickRows(&picked.Numbers.Packed, arg.Numbers.Packed, rows)
+			arg.Text = pickRows(&picked.Text, arg.Text, rows)
+		}
+		w.values.Args = append(w.values.Args, arg)
+	}
+}
+
+func pickRows[T any](buffer *[]T, column []T, rows []uint32) []T {
+	if len(column) == 0 {
+		return nil
+	}
+	picked := sized(*buffer, len(rows))
+	for i, row := range rows {
+		picked[i] = column[row]
+	}
+	*buffer = picked
+	return picked
+}

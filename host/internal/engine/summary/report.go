@@ -1,0 +1,108 @@
+package summary
+
+import (
+	"cmp"
+	"context"
+	"sync/atomic"
+
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/sdk"
+	"github.com/tieout/tieout/sdk/float80"
+)
+
+// A report is checked groups in their final order.
+type report struct {
+	*Plan
+	groups Groups
+	labels []string
+	// order has the group of each row, or is nil if the rows are all the groups in turn.
+	order        []int
+	rows, ranked int
+	unranked     bool // whatever the plan asks for
+	differs      atomic.Bool
+}
+
+// Report checks every change and ranks the groups. It returns the summary, whose numbers are in the
+// user's format, and the same table with its numbers in full. Columns is the left header, if any.
+func (p *Plan) Report(ctx context.Context, groups Groups, columns []string) (summary sdk.Summary, full sdk.Table, err error) {
+	r := &report{Plan: p, groups: groups, labels: p.Labels(columns), rows: groups.Len()}
+	size := p.blockSize(r.rows)
+	lists := make([]shortlist, r.rows/size+1)
+	err = p.inBlocks(ctx, r.rows, func(from, to int) error { return r.survey(from, to, &lists[from/size]) })
+	if err == nil && p.Rank.Result > 0 {
+		r.order, r.ranked, err = p.rankOrder(lists)
+		r.rows = len(r.order)
+	}
+	summary, full = r.tables(columns, groups)
+	return summary, full, err
+}
+
+func (r *report) tables(columns []string, inKeyOrder Groups) (summary sdk.Summary, full sdk.Table) {
+	p := r.Plan
+	formatted := r.table(columns, func(text []byte, x float80.Float) []byte { return p.format.Append(text, x, &p.locale) })
+	inFull := func(text []byte, x float80.Float) []byte { return x.AppendShortest(text) }
+	all := (&report{Plan: p, groups: inKeyOrder, labels: r.labels, rows: inKeyOrder.Len(), unranked: true}).table(columns, inFull)
+	return sdk.Summary{
+		Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load(),
+		Formatted: p.NumberFormat != "" || p.Locale.Point == ',' || p.Locale.Thousands != "",
+	}, r.table(columns, inFull)
+}
+
+// survey checks a run of groups and shortlists them.
+func (r *report) survey(from, to int, list *shortlist) error {
+	differs := false
+	for i := from; i < to; i++ {
+		g, err := r.groups.At(i)
+		if err != nil {
+			return err
+		}
+		if r.Rank.Result > 0 {
+			list.consider(r.Rank, i, &g)
+		}
+		if !g.matched() {
+			differs = true
+			continue
+		}
+		for result, before := range g.Values[job.Left] {
+			after := g.Values[job.Right][result]
+			if after == before {
+				continue
+			}
+			if err := checkOverflow(before, after); err != nil {
+				return r.blameResult(result, r.labels, g.Spelling, err)
+			}
+			differs = differs || changed(before, after)
+		}
+	}
+	if differs {
+		r.differs.Store(true)
+	}
+	return r.guard.Reserve(int64(24*cap(list.candidates) + 8*cap(list.unranked)))
+}
+
+func (g *Group) matched() bool { return g.Values[job.Left] != nil && g.Values[job.Right] != nil }
+
+func (r *report) table(header []string, spell speller) sdk.Table {
+	var columns []sdk.Column
+	add := func(name string, kind sdk.Type) { columns = append(columns, sdk.Column{Name: name, Type: kind}) }
+	for _, field := range r.By {
+		add("key("+field.Label(header)+")", sdk.Text)
+	}
+	add("presence", sdk.Text)
+	add("rank", sdk.Integer)
+	add("rank_state", sdk.Text)
+	for _, label := range r.labels {
+		add("before("+label+")", sdk.Float)
+		add("after("+label+")", sdk.Float)
+		add("difference("+label+")", sdk.Float)
+		add("difference_state("+label+")", sdk.Text)
+		add("percentage("+label+")", sdk.Float)
+		add("percentage_state("+label+")", sdk.Text)
+	}
+	return sdk.Table{
+		Name: cmp.Or(r.Name, "summary"), Columns: columns, Keys: len(r.By), Rows: int64(r.rows),
+		Open: func(context.Context) (sdk.Reader, error) {
+			return &rowReader{report: r, columns: columns, spell: spell}, nil
+		},
+	}
+}

@@ -1,0 +1,76 @@
+package summary
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/tieout/tieout/host/internal/input/table"
+	"github.com/tieout/tieout/sdk"
+)
+
+// Warnings warns of what the strict rules let through though the file's author can hardly have
+// meant it: a key that holds a byte order mark or a carriage return, and so does not match the one
+// that it looks like, and a record with more fields than the header.
+func (f *Fold) Warnings() (warnings []string) {
+	for _, s := range f.surprises() {
+		if s.Warning != "" {
+			warnings = append(warnings, s.Warning)
+		}
+	}
+	return warnings
+}
+
+// A surprise is about the least key, or the first record, of its kind. The zero value is none.
+type surprise struct {
+	Key     []byte
+	Warning string
+}
+
+// surprises has one of each kind.
+type surprises [3]surprise
+
+// keepLeast takes another surprise of the same kind if that comes first.
+func (s *surprise) keepLeast(other surprise) {
+	if other.Warning != "" && (s.Warning == "" || bytes.Compare(other.Key, s.Key) < 0) {
+		*s = other
+	}
+}
+
+// noteWideRecord looks for a record in which an unquoted separator may have shifted the fields.
+func (f *Fold) noteWideRecord(c *table.Chunk) {
+	width := len(f.in.Columns)
+	row := slices.IndexFunc(c.Rows, func(row sdk.Row) bool { return int(row.Width) > width })
+	if row < 0 {
+		return
+	}
+	warning := c.Fail(row, -1, fmt.Errorf("it has %d fields but the header has %d; a separator inside a value, as in 1,234.50, "+
+		"shifts the fields unless the value is quoted", c.Rows[row].Width, width))
+	f.wideMu.Lock()
+	defer f.wideMu.Unlock()
+	f.wide.keepLeast(surprise{binary.BigEndian.AppendUint64(nil, uint64(c.Number(row))), f.in.Name() + ": " + warning.Error()})
+}
+
+func (f *Fold) surprises() surprises {
+	found := surprises{2: f.wide}
+	for i, hidden := range [][2]string{{byteOrderMark, "a byte order mark"}, {"\r", "a carriage return"}} {
+		if key, ok := f.findKey([]byte(hidden[0])); ok {
+			found[i] = surprise{key, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
+				f.in.Name(), f.showKey(key), hidden[1], useDelimited)}
+		}
+	}
+	return found
+}
+
+// findKey returns the least key that holds some text.
+func (f *Fold) findKey(text []byte) (least []byte, found bool) {
+	for _, s := range f.shards {
+		for group := range s.keys.len() {
+			if key := f.spellingsOf(s).at(group); bytes.Contains(key, text) && (!found || bytes.Compare(key, least) < 0) {
+				least, found = key, true
+			}
+		}
+	}
+	return least, found
+}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"unicode/utf8"
+
+	"github.com/tieout/tieout/host/internal/exec"
+	"github.com/tieout/tieout/host/internal/frontend/profile"
+	"github.com/tieout/tieout/host/internal/frontend/propose"
+	"github.com/tieout/tieout/host/internal/job"
+)
+
+func initCommand() command {
+	return command{
+		name:    "init",
+		summary: "Look at two sources and print a profile for tieout run",
+		usage:   []string{"[flags] LEFT RIGHT"},
+		details: func(*app) string {
+			return "The profile proposes a key, pairs renamed columns and sums the amounts. Its paths are\n" +
+				"absolute, so it runs wherever it is saved."
+		},
+		examples: []string{
+			"tieout init before.csv after.csv > profile.toml",
+			"tieout init ledger.xlsx ledger.db --right-option table=entries",
+		},
+		grammar: func() grammar { return &initGrammar{} },
+	}
+}
+
+type initGrammar struct {
+	Left  string `arg:"" help:"The earlier file or URL, or - for stdin."`
+	Right string `arg:"" help:"The later file or URL, or - for stdin."`
+
+	dialectFlags
+	sourceFlags
+}
+
+func (g *initGrammar) run(ctx context.Context, a *app) error {
+	j := &job.Job{Command: job.Run, Sources: [2]job.Source{{Location: g.Left}, {Location: g.Right}}}
+	if err := applyFlags(j, &g.dialectFlags, &g.sourceFlags); err != nil {
+		return err
+	}
+	samples, err := exec.Samples(ctx, j, exec.Env{Registry: a.registry}, propose.SampleBytes)
+	if err != nil {
+		return err
+	}
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	for side, sample := range samples {
+		for _, warning := range sample.Warnings {
+			a.warn(warning)
+		}
+		src := &j.Sources[side]
+		profile.Anchor(src, sample.Format, folder)
+		if !utf8.ValidString(src.Location) {
+			return fmt.Errorf("%s: a profile cannot hold a path that is not UTF-8; rename %s", j.SideName(side), src.Location)
+		}
+	}
+	_, err = a.stdout.WriteString(propose.Profile(j.Sources, samples, a.registry.Redact))
+	return err
+}

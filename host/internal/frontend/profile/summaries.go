@@ -1,0 +1,186 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tieout/tieout/host/internal/job"
+	numbers "github.com/tieout/tieout/host/internal/value/number"
+)
+
+// otherTables are the names of the result tables that are not summaries.
+const otherTables = "only_in_left only_in_right differences duplicate_keys bridges contributions checks"
+
+func (b *builder) addSummary(s *summary) {
+	built := job.Summary{Name: b.summaryName(s), Renamed: s.Rename, IgnoreCase: s.IgnoreCase, OmitMissing: s.Narm}
+	for i, f := range s.By {
+		if f == (field{}) {
+			b.fault(s.at("by").item(i), "the name is empty; give a column with no name by its position")
+		}
+		built.By = append(built.By, job.Field(f))
+	}
+	if len(s.Operations) == 0 {
+		b.fault(s.at("operations"), `missing; write, for instance, operations = ["sum amount"]`)
+	}
+	parsed := len(s.Operations) > 0
+	for i, text := range s.Operations {
+		results, err := job.ParseOperation(text, b.registry.Operations())
+		parsed = b.accept(s.at("operations").item(i), err) && parsed
+		built.Results = append(built.Results, results...)
+	}
+	if parsed {
+		b.checkNames(s, &built)
+		b.nameResults(s, &built)
+		b.rank(s, &built)
+	} else {
+		built.Results = nil // so that checks do not report results that are missing for this reason
+	}
+	b.spellNumbers(s, &built)
+	b.job.Summaries = append(b.job.Summaries, built)
+}
+
+// summaryName also names a table and a file, and many of those ignore letter case.
+func (b *builder) summaryName(s *summary) string {
+	name := s.Name
+	if name == "" && len(b.doc.Summaries) == 1 {
+		name = "summary"
+	} else if name == "" {
+		name = "summary_" + strconv.Itoa(len(b.job.Summaries)+1)
+	}
+	switch {
+	case slices.Contains(strings.Fields(otherTables), strings.ToLower(name)):
+		b.fault(s.at("name"), "%q is the name of another result table; choose another", name)
+	case slices.ContainsFunc(b.job.Summaries, func(other job.Summary) bool { return strings.EqualFold(other.Name, name) }):
+		b.fault(s.at("name"), "an earlier summary is named %q too; give each its own name", name)
+	case strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, unicode.IsControl):
+		b.fault(s.at("name"), "it also names a result file, so it cannot hold a slash or a control character; leave those out")
+	}
+	return name
+}
+
+func (b *builder) checkNames(s *summary, built *job.Summary) {
+	names := built.Names(job.Left)
+	b.checkRenamed(s.get("rename"), names)
+	if len(names) > 0 && (b.job.Sources[job.Left].NoHeader || b.job.Sources[job.Right].NoHeader) {
+		b.fault(s.node, "a source has no header, so %q names nothing; give columns by their positions", names[0])
+	}
+}
+
+func (b *builder) nameResults(s *summary, built *job.Summary) {
+	labels := built.Labels(nil)
+	for _, which := range slices.Sorted(maps.Keys(s.ResultNames)) {
+		at, name := s.get("result_names").at(which), s.ResultNames[which]
+		switch result := b.findResult(at, which, labels); {
+		case result == 0:
+		case name == "" || built.Results[result-1].Name != "":
+			b.fault(at, "give result %d one name, which is not empty", result)
+		default:
+			built.Results[result-1].Name = name
+		}
+	}
+}
+
+// findResult returns the number of a result, from 1, or 0 after recording a mistake.
+// There may be several sets of labels to look in.
+func (b *builder) findResult(at *node, which string, sets ...[]string) int {
+	for _, labels := range sets {
+		if first := slices.Index(labels, which); first >= 0 {
+			if slices.Contains(labels[first+1:], which) {
+				b.fault(at, "several results are called %q; give the number of one, from 1", which)
+				return 0
+			}
+			return first + 1
+		}
+	}
+	if result, err := strconv.Atoi(which); err == nil && result >= 1 && result <= len(sets[0]) {
+		return result
+	}
+	b.among(at, "result", which, sets[0])
+	return 0
+}
+
+// resultOf finds a result by its name, by the label that the name replaced, or by its number.
+func (b *builder) resultOf(at *node, which scalar, s *job.Summary) int {
+	unnamed := job.Summary{Results: slices.Clone(s.Results)}
+	for i := range unnamed.Results {
+		unnamed.Results[i].Name = ""
+	}
+	return b.findResult(at, string(which), s.Labels(nil), unnamed.Labels(nil))
+}
+
+func (b *builder) rank(s *summary, built *job.Summary) {
+	if s.get("rank") == nil {
+		b.forbid(s.node, "it needs a result to rank by; add rank = 1", "rank_by", "limit")
+		return
+	}
+	if s.get("rank_by") != nil {
+		b.among(s.at("rank_by"), "change", s.RankBy, []string{"absolute", "percent"})
+	}
+	built.Rank = job.Rank{
+		Result: b.resultOf(s.at("rank"), s.Rank, built), Percent: s.RankBy == "percent",
+		Limit: uint64(b.between(s.at("limit"), s.Limit, 1, math.MaxInt64)),
+	}
+}
+
+func (b *builder) spellNumbers(s *summary, built *job.Summary) {
+	if s.Round != nil {
+		b.forbid(s.node, "round says how to print numbers too; keep one of the two", "format")
+		built.NumberFormat = fmt.Sprintf("%%.%df", b.between(s.at("round"), s.Round, 1, 50))
+	} else if s.get("format") != nil {
+		_, err := numbers.ParseFormat(s.Format)
+		b.accept(s.at("format"), err)
+		built.NumberFormat = s.Format
+	}
+	if s.Locale == "" {
+		b.followRules(s, built)
+		return
+	}
+	locale, err := numbers.LocaleFromEnv(func(string) string { return s.Locale })
+	if b.accept(s.at("locale"), err) && locale == numbers.CLocale() && !isCLocale(s.Locale) {
+		b.fault(s.at("locale"), `%q is unknown, or spells numbers as C does; write a name such as "de_DE.UTF-8", or leave it out`, s.Locale)
+	}
+	built.Locale = job.Locale(locale)
+}
+
+func isCLocale(name string) bool {
+	name, _, _ = strings.Cut(name, ".")
+	return name == "C" || name == "POSIX"
+}
+
+// followRules has a summary read the decimal comma that [rows] declares for its columns. It would
+// take 1.234 for a fraction if only some had one, so that is a mistake.
+func (b *builder) followRules(s *summary, built *job.Summary) {
+	if b.job.Rows == nil {
+		return
+	}
+	var withComma, withPoint string
+	for _, result := range built.Results {
+		op, _ := job.FindOperation(b.registry.Operations(), result.Operation)
+		for _, f := range result.Fields {
+			rules, own := b.job.Rows.ColumnRules[f.Name]
+			if !own {
+				rules = b.job.Rows.Rules
+			}
+			for side := range rules.DecimalComma {
+				switch place := fmt.Sprintf("%q on the %s", f.Label(nil), b.job.SideName(side)); {
+				case op.Text:
+				case rules.DecimalComma[side] || rules.Thousands[side] == ".":
+					withComma = cmp.Or(withComma, place)
+				default:
+					withPoint = cmp.Or(withPoint, place)
+				}
+			}
+		}
+	}
+	if withComma != "" && withPoint != "" {
+		b.fault(s.at("operations"), "a summary reads one spelling of numbers, but %s has a decimal comma and %s has not; use [[explain]] for such totals", withComma, withPoint)
+	} else if withComma != "" {
+		built.Locale = job.Locale{Point: ','}
+	}
+}

@@ -1,0 +1,109 @@
+package location
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+)
+
+// ErrChanged reports a file that was modified while it was being read.
+var ErrChanged = errors.New("the file changed while it was being read; run again once it is complete")
+
+// A file is a source as it is stored. It serves as Bytes only if it is regular.
+type file struct {
+	*os.File
+	info os.FileInfo // nil unless the file is regular
+	base int64       // where the content starts
+}
+
+func openStored(ctx context.Context, location string) (*file, error) {
+	f := &file{File: os.Stdin}
+	if location != "-" {
+		var err error
+		if f.File, err = openInterruptibly(ctx, location); err != nil {
+			return nil, withoutPath(err)
+		}
+	}
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = errors.New("cannot read: it is a directory")
+	// Files that the kernel makes up as they are read claim to be regular and empty.
+	case info.Mode().IsRegular() && info.Size() > 0:
+		f.info = info
+		f.base, err = f.Seek(0, io.SeekCurrent)
+	}
+	if err != nil {
+		return nil, errors.Join(withoutPath(err), f.Close())
+	}
+	return f, nil
+}
+
+// openInterruptibly keeps Ctrl-C working while a named pipe waits for its writer.
+func openInterruptibly(ctx context.Context, path string) (*os.File, error) {
+	if IsRegular(path) {
+		return os.Open(path)
+	}
+	var f *os.File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		f, err = os.Open(path)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return f, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (f *file) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := f.File.ReadAt(p, f.base+offset)
+	if err != nil {
+		err = withoutPath(err)
+	}
+	return n, err
+}
+
+func (f *file) Close() error {
+	if f.File == os.Stdin {
+		return nil
+	}
+	return f.File.Close()
+}
+
+func (f *file) Head() []byte {
+	head := make([]byte, headBytes)
+	n, _ := f.ReadAt(head, 0) // the scan reports a file that cannot be read
+	return head[:n]
+}
+
+func (f *file) StoredSize() int64 {
+	if f.info == nil {
+		return 0
+	}
+	return f.info.Size()
+}
+
+func (f *file) Unchanged() error {
+	if f.info == nil {
+		return nil
+	}
+	now, err := f.Stat()
+	if err != nil {
+		return withoutPath(err)
+	}
+	if now.Size() != f.info.Size() || !now.ModTime().Equal(f.info.ModTime()) {
+		return ErrChanged
+	}
+	return nil
+}
+
+func (f *file) Progress(offset int64) int64 { return f.base + offset }
+func (*file) Seekable() bool                { return true }
+func (*file) Release(int64)                 {}
+func (*file) Interrupt()                    {}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package location
+
+import "os"
+
+func widenPipe(*os.File) {}

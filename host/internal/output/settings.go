@@ -1,0 +1,135 @@
+package output
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/sdk"
+)
+
+// settings is the effective configuration of a row diff that had no config file. Where a config
+// has a name for a setting, that name is used. Resources are left out, as they change no result.
+type settings struct {
+	CSV        sides[map[string]string] `json:"csv"`
+	Comparison struct {
+		rules
+		Columns map[string]rules `json:"columns,omitempty"`
+		Verify  bool             `json:"verify"`
+	} `json:"comparison"`
+	Sampling struct {
+		Size int64 `json:"size"`
+		Seed int64 `json:"seed"`
+	} `json:"sampling"`
+	Performance struct{}        `json:"performance"`
+	Output      outputSettings  `json:"output"`
+	Files       sides[string]   `json:"files"`
+	Keys        sides[[]string] `json:"keys"`
+	Compare     sides[[]string] `json:"compare"`
+}
+
+type sides[T any] struct {
+	Left  T `json:"left"`
+	Right T `json:"right"`
+}
+
+func sidesOf[T any](both [2]T) sides[T] { return sides[T]{both[job.Left], both[job.Right]} }
+
+type outputSettings struct {
+	Directory      string `json:"directory,omitempty"`
+	Prefix         string `json:"prefix,omitempty"`
+	FullRows       bool   `json:"include_full_rows"`
+	Normalized     bool   `json:"include_normalized_values"`
+	Layout         string `json:"differences_layout"`
+	EscapeFormulas bool   `json:"escape_formulas,omitempty"`
+}
+
+type rules struct {
+	Trim              bool          `json:"trim_whitespace"`
+	IgnoreCase        bool          `json:"case_insensitive"`
+	NullEqual         bool          `json:"treat_null_as_equal"`
+	Numeric           bool          `json:"normalize_numeric_values"`
+	NullAsZero        bool          `json:"treat_null_as_zero_for_numeric,omitzero"`
+	DecimalPlaces     *int          `json:"numeric_decimal_places,omitzero"`
+	Tolerance         string        `json:"numeric_tolerance,omitzero"`
+	RelativeTolerance string        `json:"relative_tolerance,omitzero"`
+	Boolean           bool          `json:"normalize_boolean_values,omitzero"`
+	DecimalComma      sides[bool]   `json:"decimal_comma,omitzero"`
+	Thousands         sides[string] `json:"thousands,omitzero"`
+	DateLayout        sides[string] `json:"date_layout,omitzero"`
+}
+
+func rulesOf(r job.Rules) rules {
+	shown := rules{
+		Trim: r.Trim, IgnoreCase: r.IgnoreCase, NullEqual: r.NullEqual, NullAsZero: r.NullAsZero, Boolean: r.Boolean,
+		Numeric:   r.Numeric || r.Tolerance != "" || r.RelativeTolerance != "",
+		Tolerance: r.Tolerance, RelativeTolerance: r.RelativeTolerance,
+		DecimalComma: sidesOf(r.DecimalComma), Thousands: sidesOf(r.Thousands), DateLayout: sidesOf(r.DateLayout),
+	}
+	if r.Round {
+		shown.DecimalPlaces = &r.DecimalPlaces
+	}
+	return shown
+}
+
+func (p *Plan) settings(ctx context.Context, out *sdk.Output) ([]byte, error) {
+	var options [2]map[string]string
+	for side := range options {
+		var err error
+		if options[side], err = p.sourceOptions(ctx, p.job.Sources[side], out.Inputs[side].Format); err != nil {
+			return nil, err
+		}
+	}
+	rows := p.job.Rows
+	s := settings{
+		CSV: sidesOf(options), Output: p.outputSettings(),
+		Files:   sides[string]{out.Inputs[job.Left].Location, out.Inputs[job.Right].Location},
+		Keys:    sides[[]string]{[]string{}, []string{}},
+		Compare: sides[[]string]{[]string{}, []string{}},
+	}
+	s.Sampling.Size, s.Sampling.Seed = rows.SampleSize, rows.SampleSeed
+	s.Comparison.rules, s.Comparison.Verify, s.Comparison.Columns = rulesOf(rows.Rules), rows.Verify, map[string]rules{}
+	for name, own := range rows.ColumnRules {
+		s.Comparison.Columns[name] = rulesOf(own)
+	}
+	for _, pair := range rows.Key {
+		s.Keys.Left, s.Keys.Right = append(s.Keys.Left, pair[job.Left]), append(s.Keys.Right, pair[job.Right])
+	}
+	for _, column := range out.Rows.Columns {
+		s.Compare.Left, s.Compare.Right = append(s.Compare.Left, column.Left), append(s.Compare.Right, column.Right)
+	}
+	return json.Marshal(s)
+}
+
+// sourceOptions returns the options that a side was read with, less the secret ones.
+func (p *Plan) sourceOptions(ctx context.Context, src job.Source, formatName string) (map[string]string, error) {
+	format, err := p.registry.Format(ctx, formatName)
+	if err != nil {
+		return nil, err
+	}
+	options, err := p.registry.FormatOptions(format, src.Options, src.SharedOptions)
+	if err != nil {
+		return nil, err
+	}
+	for _, option := range format.Options {
+		if option.Secret {
+			delete(options, option.Name)
+		}
+	}
+	for name, value := range options {
+		options[name] = p.registry.Redact(value)
+	}
+	return options, nil
+}
+
+func (p *Plan) outputSettings() outputSettings {
+	layout := p.job.Rows.Layout
+	s := outputSettings{FullRows: !layout.OmitRows, Normalized: layout.Normalized, Layout: "cell"}
+	if layout.RowPerKey {
+		s.Layout = "key"
+	}
+	if len(p.folders) > 0 {
+		s.Directory, s.Prefix, s.EscapeFormulas = p.folders[0].Directory, p.folders[0].Prefix, p.folders[0].EscapeFormulas
+	}
+	return s
+}
