@@ -4,7 +4,7 @@ package sdk
 const fullBatchBytes = 256 << 10
 
 // A Batch holds consecutive records as text. Its owner reuses it, so a Reader keeps no reference
-// to it. A null is an empty cell.
+// to it. A null is an empty cell, which AppendNull also marks.
 //
 // Most readers need only Append, EndRow and Full. One that parses in place may set the fields.
 type Batch struct {
@@ -12,6 +12,9 @@ type Batch struct {
 	Cells []Span // row by row
 	Rows  []Row  // may differ in length
 	Line  int64  // physical line that Row.Line counts from; 0 if the format has no lines
+	// Nulls has a bit for each of Cells, from the lowest on, that is set if the empty cell is a
+	// null. It may end early.
+	Nulls []uint64
 	_     struct{}
 }
 
@@ -37,6 +40,19 @@ func (b *Batch) AppendString(cell string) {
 	b.Data = append(b.Data, cell...)
 }
 
+// AppendNull adds a null to the end of the current row.
+func (b *Batch) AppendNull() {
+	word := len(b.Cells) / 64
+	for len(b.Nulls) <= word {
+		b.Nulls = append(b.Nulls, 0)
+	}
+	b.Nulls[word] |= 1 << (len(b.Cells) % 64)
+	b.Cells = append(b.Cells, Span{Off: uint32(len(b.Data))})
+}
+
+// IsNull reports whether Cells[i] is a null.
+func (b *Batch) IsNull(i int) bool { return i/64 < len(b.Nulls) && b.Nulls[i/64]>>(i%64)&1 != 0 }
+
 // EndRow completes the current row, which starts on the given physical line (0 if the format has
 // no lines).
 func (b *Batch) EndRow(line int64) {
@@ -55,7 +71,7 @@ func (b *Batch) Full() bool {
 
 // Reset empties the batch and keeps its memory.
 func (b *Batch) Reset() {
-	b.Data, b.Cells, b.Rows, b.Line = b.Data[:0], b.Cells[:0], b.Rows[:0], 0
+	b.Data, b.Cells, b.Rows, b.Nulls, b.Line = b.Data[:0], b.Cells[:0], b.Rows[:0], b.Nulls[:0], 0
 }
 
 // Record returns a view of row i, valid until the batch changes.

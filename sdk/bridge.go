@@ -21,7 +21,13 @@ type Bridge struct {
 	// Top has up to TopLimit contributions of the greatest magnitude, greatest first.
 	Top      []Contribution
 	TopLimit int
-	_        struct{}
+	// Shown names the columns whose cells stand in Contribution.Shown.
+	Shown []string
+	// Contributions counts the rows and pairs that move the total, whether or not they are in Top.
+	Contributions int64
+	// Differs reports that some row contributes, even if the contributions cancel.
+	Differs bool
+	_       struct{}
 }
 
 // A Term is one amount of a Bridge and the number of rows behind it.
@@ -40,5 +46,6 @@ type Contribution struct {
 	Before, After string
 	// LeftRow and RightRow count the header as row 1; 0 for an absent side.
 	LeftRow, RightRow int64
+	Shown             []string
 	_                 struct{}
 }

@@ -6,13 +6,14 @@
 package sdk
 
 // An Extension is a named set of things that the host resolves by name.
-// A plugin may offer formats and sinks.
+// A plugin may offer formats, stores and sinks.
 type Extension struct {
 	Name, Version string
 	Formats       []Format
 	Operations    []Operation
 	Renderers     []Renderer
 	Sinks         []Sink
+	Stores        []Store
 	_             struct{}
 }
 

@@ -17,7 +17,12 @@ type Format struct {
 	Text    bool
 	Options []Option
 	Open    func(context.Context, *Source) (Reader, error)
-	_       struct{}
+	// OpenCatalog, if set, opens a source as a collection of tables. Its Access is not Stream.
+	OpenCatalog func(context.Context, *Source) (Catalog, error)
+	// Ranges says that a File format reads Source.Content when that is set, so that an object in a
+	// Store need not be copied first.
+	Ranges bool
+	_      struct{}
 }
 
 // Access says how a Format reaches its data.
@@ -42,6 +47,8 @@ type Source struct {
 	Expect []string
 	// Options holds the declared options that were given or have a default.
 	Options map[string]string
+	// Content is set, for a format with Ranges, when Location is no local file.
+	Content *io.SectionReader
 	_       struct{}
 }
 

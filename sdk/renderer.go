@@ -18,7 +18,7 @@ type Renderer struct {
 // An Output is a finished run. Parts that the run did not have are nil. Its sequences may be
 // larger than memory and may be walked repeatedly; what they yield is valid until the next step.
 type Output struct {
-	Command string // compare, diff, explain or run
+	Command string // compare, diff, explain, match, tables or run
 	Title   string // a profile's name
 	Inputs  [2]Input
 	Checks  []Check
@@ -37,6 +37,34 @@ type Output struct {
 	Elapsed  time.Duration
 	// Options holds the renderer's declared options that were given or have a default.
 	Options map[string]string
+	// Verdict is the run's one conclusion. A renderer shows it and derives none of its own.
+	Verdict    Verdict
+	Match      *Match
+	Collection *Collection
+	// Suspicions are those that the user did not dismiss. They are not repeated in Warnings.
+	Suspicions []Suspicion
+	// Evidence is nil unless the run was asked for it, or is a match.
+	Evidence *Evidence
+	// Error is set only for the JUnit report of a run that failed, which has no other parts.
+	Error string
+	_     struct{}
+}
+
+// A Verdict says whether the two sides tie out.
+type Verdict struct {
+	// Differs reports that some part of the run found a difference.
+	Differs bool
+	// Passed reports that every check passed or, if there are none, that nothing differs. In a
+	// Collection it reports that no table Failed.
+	Passed bool
+	_      struct{}
+}
+
+// Evidence identifies a run for an auditor.
+type Evidence struct {
+	Version string
+	Started time.Time // in UTC
+	Command string    // without secrets
 	_       struct{}
 }
 
@@ -47,7 +75,15 @@ type Input struct {
 	Format   string
 	Bytes    int64 // size as stored; 0 if the source has none
 	Rows     int64
-	_        struct{}
+	// LeftOut counts those of Rows that a filter, a footer or a zero sum dropped.
+	LeftOut int64
+	// Steps are the shaping steps in force, in order. Each Name is a flag's, such as "where".
+	Steps []Setting
+	// Files counts the data files of a folder or pattern, and is 0 for any other source.
+	Files int
+	// SHA256 is in hexadecimal, and set for a file if the run has Evidence.
+	SHA256 string
+	_      struct{}
 }
 
 // A ResultFile names one file that the run wrote.

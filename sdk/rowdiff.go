@@ -18,7 +18,13 @@ type RowDiff struct {
 	Sample    Sample
 	// Each sequence is in input order; Duplicates has the left side's first.
 	Changed, OnlyLeft, OnlyRight, Duplicates iter.Seq2[*RowChange, error]
-	_                                        struct{}
+	// IgnoredColumns were not compared because the job leaves them out.
+	IgnoredColumns []string
+	// SummedColumns is set if the rows of each key were combined, and only these were compared.
+	SummedColumns []string
+	// Shown names the columns whose cells stand in RowChange.Shown.
+	Shown []string
+	_     struct{}
 }
 
 // Counts are the totals of a RowDiff. A sample narrows Matched, OnlyInLeft, DifferentRows and
@@ -62,6 +68,11 @@ type Cause struct {
 	Count int64
 	// Option holds the flags that would accept them. It is empty if none would.
 	Option string
+	// Fix is Option as data, and Advice is Fix in the words that the run was set up in.
+	Fix    []Setting
+	Advice string
+	// Detail says more about some kinds, such as "+02:00" for a time_shift.
+	Detail string
 	_      struct{}
 }
 
@@ -75,5 +86,7 @@ type RowChange struct {
 	LeftRow, RightRow int64
 	// Mismatches indexes the cells that differ.
 	Mismatches []int
-	_          struct{}
+	// Shown has a cell for each of RowDiff.Shown, from the left row if there is one.
+	Shown []string
+	_     struct{}
 }

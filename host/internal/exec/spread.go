@@ -32,7 +32,7 @@ const (
 
 // spread has a cluster read the sources, and gathers what it found.
 func (r *run) spread(ctx context.Context) (err error) {
-	spark, err := spark.FindSpark()
+	submitter, err := spark.FindSpark()
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (r *run) spread(ctx context.Context) (err error) {
 	if err := gob.NewEncoder(&encoded).Encode(m); err != nil {
 		return err
 	}
-	err = spark.Submit(ctx, &spark.Submission{
+	err = submitter.Submit(ctx, &spark.Submission{
 		Spark: *r.job.Spark, Manifest: encoded.Bytes(), Folder: m.Folder, Tasks: len(m.Tasks), Buckets: m.Buckets, Plugins: plugins,
 	})
 	for _, in := range r.shared(m) {

@@ -20,9 +20,9 @@ func (r *run) planSummaries() error {
 		return nil
 	}
 	r.guard = memory.NewGuard()
-	for _, summary := range r.job.Summaries {
-		summary.Renamed = renamed(r.job.Rows, summary.Renamed)
-		plan, err := summary.NewPlan(summary, r.Registry.Operations(), r.workers, r.guard)
+	for _, spec := range r.job.Summaries {
+		spec.Renamed = renamed(r.job.Rows, spec.Renamed)
+		plan, err := summary.NewPlan(spec, r.Registry.Operations(), r.workers, r.guard)
 		if err != nil {
 			return err
 		}

@@ -1,10 +1,10 @@
 package job
 
-// A Check is one of a profile's pass or fail rules. It has exactly one of Count, Column and
-// Summary, and at least one limit.
+// A Check is one of a profile's pass or fail rules. It has exactly one of Count, Column,
+// Summary and Bridge, and at least one limit.
 type Check struct {
 	Name string
-	// Count is the JSON name of one of the row diff's counts.
+	// Count is the JSON name of a count of the row diff, of the match or of the run.
 	Count string
 	// Column names the compared column whose mismatches are bounded.
 	Column string
@@ -17,6 +17,9 @@ type Check struct {
 	Absolute, Percent Limits
 	// These excuse groups whose change cannot be measured.
 	AllowAdded, AllowRemoved, AllowUnavailable bool
+	// Bridge names a summed column, one Term of whose bridges is bounded in every group.
+	// An empty Term means the difference.
+	Bridge, Term string
 }
 
 // Limits are inclusive. Each is a decimal as typed, or empty.

@@ -10,10 +10,12 @@ const (
 
 // The commands that run a job.
 const (
-	Compare = "compare"
-	Diff    = "diff"
-	Explain = "explain"
-	Run     = "run"
+	Compare       = "compare"
+	Diff          = "diff"
+	Explain       = "explain"
+	Run           = "run"
+	MatchCommand  = "match"
+	TablesCommand = "tables"
 )
 
 // A Job is everything that a run needs to know.
@@ -38,6 +40,15 @@ type Job struct {
 	Settings []byte
 	// Protected lists files other than the sources that no output may replace, such as the profile.
 	Protected []string
+	// Match is set for sides with no shared key. It excludes Rows and Bridges.
+	Match *Match
+	// Tables makes each source a collection, whose tables are compared by Rows.
+	Tables *Tables
+	// Evidence adds the version, the time, CommandLine and each input's digest to the reports.
+	Evidence    bool
+	CommandLine []string
+	// Dismissed lists the kinds of suspicion that the user has looked into.
+	Dismissed []string
 }
 
 // SideName returns what the job's command calls a side.
@@ -57,6 +68,7 @@ type Source struct {
 	// SharedOptions were given for both sides at once, so this side's format may lack some.
 	SharedOptions map[string]string
 	NoHeader      bool
+	Shape         Shape
 }
 
 // Resources bound a run. None of them changes a result.

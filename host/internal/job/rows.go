@@ -1,6 +1,9 @@
 package job
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // Rows says how the rows of the two sides are matched and compared.
 type Rows struct {
@@ -26,6 +29,16 @@ type Rows struct {
 	// Verify compares equal rows byte for byte instead of trusting their hashes.
 	Verify bool
 	Layout Layout
+	// StrictNulls makes a null differ from an empty string where both sources have nulls.
+	StrictNulls bool
+	// PairDuplicates pairs off the rows that share a key.
+	PairDuplicates bool
+	// Show names columns, by their left names, to put beside each key.
+	Show []string
+	// ByType compares cells, keys too, by the types that the sources declare.
+	ByType bool
+	// PairAlike also pairs left-over columns whose names differ only in letter case and "_".
+	PairAlike bool
 }
 
 // A Pair names one column on each side.
@@ -39,27 +52,8 @@ type Layout struct {
 	OmitRows bool
 	// Normalized adds the forms in which the cells were compared.
 	Normalized bool
-}
-
-// Rules loosen the comparison of cells. The zero value compares exact text.
-type Rules struct {
-	Trim, IgnoreCase bool // these two also reach keys
-	NullEqual        bool
-	Numeric          bool
-	// Tolerance and RelativeTolerance are decimals as typed, or empty. Either implies Numeric.
-	Tolerance, RelativeTolerance string
-	// These say how each side spells numbers and dates.
-	DecimalComma [2]bool
-	Thousands    [2]string
-	DateLayout   [2]string
-
-	// NullAsZero counts a null that faces a number as 0.
-	NullAsZero bool
-	// Boolean equates the usual spellings of true, and those of false.
-	Boolean bool
-	// Round rounds numbers to DecimalPlaces first, halves away from zero.
-	Round         bool
-	DecimalPlaces int
+	// SourceColumns gives one-sided rows their source's own columns in place of keys and JSON.
+	SourceColumns bool
 }
 
 // A Bridge asks why the totals of some columns changed.
@@ -67,7 +61,8 @@ type Bridge struct {
 	Name string
 	// Sum and By name columns. An empty right name follows the pairing in Rows.
 	Sum, By []Pair
-	Top     int
+	// Top is how many contributions to list, or AllContributions.
+	Top int
 }
 
 // TableName names one of a bridge's tables after the bridge, or else after its place in the job if
@@ -81,3 +76,6 @@ func (b Bridge) TableName(kind string, place int) string {
 	}
 	return kind
 }
+
+// AllContributions is the Top of a bridge that lists every contribution.
+const AllContributions = math.MaxInt32

@@ -65,9 +65,9 @@ func (r *Registry) Operations() []sdk.Operation { return r.builtin.Operations }
 
 // FormatFor returns the format that claims a location's scheme or extension. Not finding one is
 // an error where the location cannot be text.
-func (r *Registry) FormatFor(ctx context.Context, location string) (format sdk.Format, found bool, err error) {
-	scheme := schemeOf(location)
-	label := strings.ToLower(filepath.Ext(location.TrimCompression(location)))
+func (r *Registry) FormatFor(ctx context.Context, path string) (format sdk.Format, found bool, err error) {
+	scheme := schemeOf(path)
+	label := strings.ToLower(filepath.Ext(location.TrimCompression(path)))
 	claims := func(f sdk.Format) bool { return slices.Contains(f.Extensions, label) }
 	if scheme != "" {
 		label, claims = scheme+"://", func(f sdk.Format) bool { return slices.Contains(f.Schemes, scheme) }

@@ -36,7 +36,7 @@ type Fold struct {
 
 type shard struct {
 	gate table.Sequencer
-	table
+	keyTable
 	firsts    []int64 // the data record, from 0, that brought each key
 	spellings keyList // each key as it was first written, if case is ignored
 

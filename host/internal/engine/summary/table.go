@@ -9,8 +9,8 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A table numbers keys from 0 in the order first seen, by open addressing.
-type table struct {
+// A keyTable numbers keys from 0 in the order first seen, by open addressing.
+type keyTable struct {
 	// A slot is 0, or holds a key's number in the bits that would address a slot, and the rest of
 	// its hash above them.
 	slots []uint32
@@ -27,7 +27,7 @@ const (
 //
 // Each step is a loop of its own, so that in a table larger than the cache many loads are in
 // flight at once.
-func (t *table) lookup(f *Fold, b *keyBatch, rows, groups, fresh []uint32) ([]uint32, error) {
+func (t *keyTable) lookup(f *Fold, b *keyBatch, rows, groups, fresh []uint32) ([]uint32, error) {
 	if err := t.reserve(f, len(rows), b.longBytes()); err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func confirmShortPortable(known, probes []probe, rows, groups []uint32) (missed 
 	return differences != 0
 }
 
-func (t *table) confirmAny(b *keyBatch, rows, groups []uint32) {
+func (t *keyTable) confirmAny(b *keyBatch, rows, groups []uint32) {
 	for i, row := range rows {
 		if !t.keys.holds(groups[i], &b.probes[row], b.key(row)) {
 			groups[i] = unresolved
@@ -90,7 +90,7 @@ func (t *table) confirmAny(b *keyBatch, rows, groups []uint32) {
 	}
 }
 
-func (t *table) findOrAdd(b *keyBatch, row uint32) (group uint32) {
+func (t *keyTable) findOrAdd(b *keyBatch, row uint32) (group uint32) {
 	mask, hash, want, key := uint32(len(t.slots)-1), b.hashes[row], &b.probes[row], b.key(row)
 	at := hash & mask
 	for ; t.slots[at] != 0; at = (at + 1) & mask {
@@ -106,7 +106,7 @@ func (t *table) findOrAdd(b *keyBatch, row uint32) (group uint32) {
 
 // reserve makes room for more keys while keeping the slots at most half full. It counts them
 // twice, which leaves a table of few keys so empty that hardly any misses its first slot.
-func (t *table) reserve(f *Fold, more, longBytes int) (err error) {
+func (t *keyTable) reserve(f *Fold, more, longBytes int) (err error) {
 	need := t.keys.len() + 2*more
 	if need > maxKeys {
 		return fmt.Errorf("%w: there are more than %d keys", sdk.ErrRefused, maxKeys)
@@ -124,7 +124,7 @@ func (t *table) reserve(f *Fold, more, longBytes int) (err error) {
 }
 
 // refill puts every key into the empty slots.
-func (t *table) refill(s seed) {
+func (t *keyTable) refill(s seed) {
 	const step = 512
 	var hashes, rows, unused [step]uint32
 	slots, mask := t.slots, uint32(len(t.slots)-1)

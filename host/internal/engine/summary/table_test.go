@@ -32,7 +32,7 @@ func TestTableNumbersKeysAsAMapDoes(t *testing.T) {
 	for round := range 12 {
 		f := &Fold{Plan: &Plan{guard: memory.NewGuard()}, seed: seed{r.Uint64(), r.Uint64()}}
 		pool, longest := []int{3, 900, 1e5}[round%3], []int{0, 15, 16, 40}[round/3]
-		var keys table
+		var keys keyTable
 		numbers := map[string]uint32{}
 		for range 30 {
 			b, rows := randomKeys(t, r, f, pool, longest)
@@ -55,7 +55,7 @@ func TestTableNumbersKeysAsAMapDoes(t *testing.T) {
 	}
 }
 
-func checkTwins(t *testing.T, s seed, keys *table, b *keyBatch, rows []uint32) {
+func checkTwins(t *testing.T, s seed, keys *keyTable, b *keyBatch, rows []uint32) {
 	var probes [2][]probe
 	var hashes, groups [2][]uint32
 	for i := range 2 {
@@ -83,7 +83,7 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 			b.probes[row].setLong(b.probes[row].longLength(), hashMark)
 		}
 	}
-	keys := table{slots: make([]uint32, 1<<16)} // so large that it is never refilled
+	keys := keyTable{slots: make([]uint32, 1<<16)} // so large that it is never refilled
 	for range 2 {
 		groups := make([]uint32, len(rows))
 		if _, err := keys.lookup(f, b, rows, groups, nil); err != nil {
