@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tieout/tieout/host/internal/exec"
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
@@ -38,6 +40,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // An app is the process around a command.
 type app struct {
+	args           []string
 	registry       *registry.Registry
 	stdout, stderr *os.File
 	// watch, if a command sets it, becomes exec.Env.Watch.
@@ -46,7 +49,7 @@ type app struct {
 
 // Main runs the command in args, which lack the program's name, and returns its exit status.
 func Main(args []string, builtins ...sdk.Extension) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// The first signal asks for a clean stop; a second one is not caught.
 	context.AfterFunc(ctx, stop)
@@ -54,7 +57,7 @@ func Main(args []string, builtins ...sdk.Extension) int {
 	// signal, a caught one is not inherited by plugins.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	a := &app{registry: registry.New(builtins...), stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{args: args, registry: registry.New(builtins...), stdout: os.Stdout, stderr: os.Stderr}
 	if len(args) == 0 {
 		a.print(a.overview())
 		return statusError
@@ -91,7 +94,7 @@ func (a *app) conclude(line *commandLine, err error) int {
 	if err == nil {
 		return statusDone
 	}
-	a.say("", err.Error())
+	a.say("", hint.Describe(err).In(hint.Flags))
 	if errors.Is(err, errUntied) {
 		return statusUntied
 	}
@@ -106,6 +109,7 @@ func (a *app) conclude(line *commandLine, err error) int {
 
 // execute runs a job and prints its warnings.
 func (a *app) execute(ctx context.Context, j *job.Job) error {
+	j.CommandLine = a.commandLine(j)
 	result, err := exec.Execute(ctx, j, exec.Env{Registry: a.registry, Stdout: a.stdout, Watch: a.watch})
 	for _, warning := range append(a.registry.Warnings(), result.Warnings...) {
 		a.warn(warning)
@@ -119,4 +123,18 @@ func (a *app) execute(ctx context.Context, j *job.Job) error {
 		return fmt.Errorf("%w: check %q failed", errUntied, result.Failed[0])
 	}
 	return fmt.Errorf("%w: check %q and %d more failed", errUntied, result.Failed[0], len(result.Failed)-1)
+}
+
+// commandLine returns the words of the command for a report's evidence. Spark's settings lose
+// their values, since nothing declares which are secret; the registry redacts the rest.
+func (a *app) commandLine(j *job.Job) []string {
+	words := append([]string{"tieout"}, a.args...)
+	for i := 0; j.Spark != nil && i < len(words); i++ {
+		for _, setting := range j.Spark.Conf {
+			if name, _, _ := strings.Cut(setting, "="); strings.TrimPrefix(words[i], "--spark-conf=") == setting {
+				words[i] = strings.TrimSuffix(words[i], setting) + name + "=***"
+			}
+		}
+	}
+	return words
 }

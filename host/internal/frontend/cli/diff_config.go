@@ -14,6 +14,26 @@ type configFlags struct {
 	LeftFile  string  `group:"csv-stream-diff:" placeholder:"PATH" help:"Override files.left."`
 	RightFile string  `group:"csv-stream-diff:" placeholder:"PATH" help:"Override files.right."`
 	ChunkSize int64   `group:"csv-stream-diff:" placeholder:"N" help:"Override performance.chunk_size, which has no effect."`
+	Size      int64   `hidden:""` // its other name for --sample-size
+
+	given []givenFlag
+}
+
+type givenFlag struct{ flag, value string }
+
+func (f *configFlags) observe(flag, value string) error {
+	f.given = append(f.given, givenFlag{flag, value})
+	return nil
+}
+
+// firstGiven returns the first flag on the command line that is one of these.
+func (f *configFlags) firstGiven(flags ...string) string {
+	for _, given := range f.given {
+		if slices.Contains(flags, given.flag) {
+			return given.flag
+		}
+	}
+	return ""
 }
 
 func (g *diffGrammar) runConfig(ctx context.Context, a *app) error {
@@ -35,7 +55,8 @@ func (g *diffGrammar) runConfig(ctx context.Context, a *app) error {
 		a.note(c.Note)
 	}
 	g.Workers = nil // the config has taken it, and allows 0
-	if err := g.applyToAnyJob(c.Job); err != nil {
+	c.Job.ExitCode, c.Job.Rows.Verify = g.ExitCode, g.Verify
+	if err := applyFlags(c.Job, &g.sourceFlags, &g.outputFlags, &g.resourceFlags, &g.memoryFlags); err != nil {
 		return err
 	}
 	a.showProgress(c.ShowProgress && !g.NoProgress)
@@ -68,5 +89,6 @@ func (g *diffGrammar) overrides() (overrides []compat.Override, err error) {
 func belongsInConfig(flag string) bool {
 	bare := strings.TrimPrefix(strings.TrimPrefix(flag, "left-"), "right-")
 	return isRuleFlag(flag) || slices.Contains(strings.Fields(`key columns ignore-columns rename rule
-		delimiter skip-rows no-full-rows normalized-values`), bare)
+		delimiter skip-rows no-full-rows normalized-values strict-nulls pair-duplicates show row-layout
+		no-header names skip-footer fill-down derive where sum-duplicates drop-zero`), bare)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/tieout/tieout/host/internal/job"
 )
@@ -29,25 +30,30 @@ type explainGrammar struct {
 	RightSum []string `group:"Bridges:" placeholder:"COLUMNS" sep:"none" help:"Those columns' names on the right, if they differ."`
 	By       []string `group:"Bridges:" placeholder:"COLUMNS" sep:"none" help:"Explain each group of these columns by itself."`
 	RightBy  []string `group:"Bridges:" placeholder:"COLUMNS" sep:"none" help:"Those columns' names on the right, if they differ."`
-	Top      int      `group:"Bridges:" placeholder:"N" default:"5" help:"List the N rows that contributed most to each bridge (default: 5)."`
+	Top      string   `group:"Bridges:" placeholder:"N|all" default:"5" help:"List the N rows that contributed most to each bridge (default: 5)."`
 
 	rowFlags
 }
 
 func (g *explainGrammar) run(ctx context.Context, a *app) error {
-	j, err := g.job(job.Explain, g.Left, g.Right)
-	if err != nil {
+	j := newJob(job.Explain, g.Left, g.Right)
+	if err := applyFlags(j, g); err != nil {
 		return err
 	}
-	sum, sumErr := parsePairs("sum", g.Sum, g.RightSum)
-	by, byErr := parsePairs("by", g.By, g.RightBy)
-	if err := cmp.Or(sumErr, byErr); err != nil {
-		return usageError{err}
-	}
-	if g.Top < 0 {
-		return usagef("--top cannot be negative")
-	}
-	j.Rows.MatchOnly, j.Bridges = true, []job.Bridge{{Sum: sum, By: by, Top: g.Top}}
 	a.showProgress(!g.NoProgress)
 	return a.execute(ctx, j)
+}
+
+func (g *explainGrammar) apply(j *job.Job) error {
+	sum, sumErr := parsePairs("sum", g.Sum, g.RightSum)
+	by, byErr := parsePairs("by", g.By, g.RightBy)
+	top, topErr := job.ParseTop(g.Top)
+	if topErr != nil {
+		topErr = fmt.Errorf("--top %w", topErr)
+	}
+	if err := cmp.Or(g.rowFlags.apply(j), sumErr, byErr, topErr); err != nil {
+		return err
+	}
+	j.Rows.MatchOnly, j.Bridges = true, []job.Bridge{{Sum: sum, By: by, Top: top}}
+	return nil
 }

@@ -33,13 +33,12 @@ type initGrammar struct {
 	Left  string `arg:"" help:"The earlier file or URL, or - for stdin."`
 	Right string `arg:"" help:"The later file or URL, or - for stdin."`
 
-	dialectFlags
-	sourceFlags
+	inputFlags
 }
 
 func (g *initGrammar) run(ctx context.Context, a *app) error {
 	j := &job.Job{Command: job.Run, Sources: [2]job.Source{{Location: g.Left}, {Location: g.Right}}}
-	if err := applyFlags(j, &g.dialectFlags, &g.sourceFlags); err != nil {
+	if err := applyFlags(j, &g.inputFlags); err != nil {
 		return err
 	}
 	samples, err := exec.Samples(ctx, j, exec.Env{Registry: a.registry}, propose.SampleBytes)

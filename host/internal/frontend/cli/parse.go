@@ -103,7 +103,7 @@ func withoutCommand(all []command, args []string) (*commandLine, error) {
 func begin(c *command, args []string) (line *commandLine, err error) {
 	line = &commandLine{command: c, grammar: c.grammar()}
 	line.parser, err = kong.New(line.grammar,
-		kong.Name("tieout "+c.name), kong.Embed(&line.globalFlags), kong.NoDefaultHelp(),
+		kong.Name("tieout "+c.name), kong.Embed(&line.globalFlags), kong.NoDefaultHelp(), kong.PostBuild(describeSideForms),
 		kong.KindMapper(reflect.String, kong.MapperFunc(keepBytes)))
 	if err != nil {
 		return line, err

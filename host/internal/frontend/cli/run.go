@@ -34,12 +34,7 @@ type runGrammar struct {
 	dialectFlags
 	sourceFlags
 
-	NoProgress bool `group:"Outputs:" help:"Draw no progress bars on a terminal."`
-	folderFlags
-	outputFlags
-
-	resourceFlags
-	memoryFlags
+	deliveryFlags
 }
 
 func (g *runGrammar) run(ctx context.Context, a *app) error {
@@ -52,7 +47,7 @@ func (g *runGrammar) run(ctx context.Context, a *app) error {
 		return err
 	}
 	j.Outputs = reportFirst(j.Outputs)
-	if err := applyFlags(j, &g.folderFlags, &g.outputFlags, &g.resourceFlags, &g.memoryFlags); err != nil {
+	if err := applyFlags(j, &g.deliveryFlags); err != nil {
 		return err
 	}
 	a.showProgress(!g.NoProgress)

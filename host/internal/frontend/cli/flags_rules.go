@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/value/rule"
 )
@@ -20,29 +22,62 @@ func ruleIndex(flag string) int {
 
 func isRuleFlag(flag string) bool { return ruleIndex(flag) >= 0 }
 
-// ruleFlags returns a kong struct with a flag for each rule. Their values are taken as the flags
-// are observed.
-func ruleFlags() any {
+// ruleFlags has a flag for each of some rules, in a struct made from package rule's settings.
+type ruleFlags struct {
+	kong.Plugins
+	settings []rule.Setting
+}
+
+func newRuleFlags() ruleFlags { return flagsOfRules("Rules:", rule.Settings()) }
+
+// newNotationFlags has only the rules that say how a side spells numbers and dates.
+func newNotationFlags() ruleFlags { return flagsOfRules("Notations:", notationSettings()) }
+
+// notationSettings returns the settings that have a form for each side.
+func notationSettings() []rule.Setting {
+	return slices.DeleteFunc(rule.Settings(), func(s rule.Setting) bool {
+		return !isRuleFlag("left_" + strings.TrimPrefix(strings.TrimPrefix(s.Name, "left_"), "right_"))
+	})
+}
+
+func flagsOfRules(group string, settings []rule.Setting) ruleFlags {
 	var fields []reflect.StructField
-	for i, s := range rule.Settings() {
-		field := reflect.StructField{Name: "Rule" + strconv.Itoa(i), Type: reflect.TypeFor[string]()}
-		placeholder := "N"
+	for i, s := range settings {
+		field := reflect.StructField{Name: "Rule" + strconv.Itoa(i), Type: reflect.TypeFor[[]string]()}
+		placeholder := "TEXT"
 		switch s.Type {
 		case rule.Switch:
 			field.Type = reflect.TypeFor[bool]()
-		case rule.Text:
-			placeholder = "TEXT"
+		case rule.Number, rule.Integer:
+			placeholder = "N"
 		}
-		field.Tag = reflect.StructTag(fmt.Sprintf(`group:"Rules:" name:%q placeholder:%q help:%q`, ruleFlag(s), placeholder, s.Help))
+		field.Tag = reflect.StructTag(fmt.Sprintf(`group:%q name:%q placeholder:%q sep:"none" help:%q`, group, ruleFlag(s), placeholder, s.Help))
 		fields = append(fields, field)
 	}
-	return reflect.New(reflect.StructOf(fields)).Interface()
+	return ruleFlags{kong.Plugins{reflect.New(reflect.StructOf(fields)).Interface()}, settings}
+}
+
+// rules returns what the flags set.
+func (f *ruleFlags) rules() (job.Rules, error) {
+	var given []givenFlag
+	for i, s := range f.settings {
+		switch value := reflect.ValueOf(f.Plugins[0]).Elem().Field(i).Interface().(type) {
+		case bool:
+			if value {
+				given = append(given, givenFlag{ruleFlag(s), "true"})
+			}
+		case []string:
+			for _, text := range value {
+				given = append(given, givenFlag{ruleFlag(s), text})
+			}
+		}
+	}
+	return withRules(job.Rules{}, given)
 }
 
 // applyRules gives a column with rules of its own the common ones first.
 func (f *rowFlags) applyRules(rows *job.Rows) (err error) {
-	common := slices.DeleteFunc(slices.Clone(f.given), func(g givenFlag) bool { return !isRuleFlag(g.flag) })
-	if rows.Rules, err = withRules(job.Rules{}, common); err != nil {
+	if rows.Rules, err = f.rules(); err != nil {
 		return err
 	}
 	var columns []string

@@ -2,11 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/host/internal/frontend/namelist"
 	"github.com/tieout/tieout/host/internal/job"
 )
 
@@ -23,7 +23,7 @@ type columnFlags struct {
 func (f *columnFlags) apply(j *job.Job) error {
 	rows := j.Rows
 	var errs [4]error
-	rows.Renamed, errs[0] = parseRenames(f.Rename)
+	rows.Renamed, errs[0] = parseRenames("rename", f.Rename...)
 	rows.Key, errs[1] = parsePairs("key", f.Key, f.RightKey)
 	rows.Columns, errs[2] = parsePairs("columns", f.Columns, f.RightColumns)
 	rows.Ignore, errs[3] = parseNames("ignore-columns", f.IgnoreColumns...)
@@ -68,60 +68,22 @@ func parsePairs(flag string, leftLists, rightLists []string) (pairs []job.Pair, 
 	return pairs, nil
 }
 
-func parseNames(flag string, lists ...string) (names []string, err error) {
-	for _, list := range lists {
-		for rest, more := list, true; more; {
-			var name string
-			if name, rest, more, err = cutName(rest, ','); err != nil {
-				return nil, fmt.Errorf("--%s %q: %w", flag, list, err)
-			}
-			names = append(names, name)
-		}
-	}
-	return names, nil
+func parseNames(flag string, lists ...string) ([]string, error) {
+	return parseLists(namelist.Parse, flag, lists)
 }
 
-func parseRenames(lists []string) (pairs []job.Pair, err error) {
-	for _, list := range lists {
-		for rest, more := list, true; more; {
-			var pair job.Pair
-			if pair[job.Left], rest, more, err = cutName(rest, '='); err == nil && !more {
-				err = errors.New("expected LEFT=RIGHT")
-			}
-			if err == nil {
-				pair[job.Right], rest, more, err = cutName(rest, ',')
-			}
-			if err != nil {
-				return nil, fmt.Errorf("--rename %q: %w", list, err)
-			}
-			pairs = append(pairs, pair)
-		}
-	}
-	return pairs, nil
+func parseRenames(flag string, lists ...string) ([]job.Pair, error) {
+	return parseLists(namelist.ParseRenames, flag, lists)
 }
 
-// cutName reads a name up to a separator. The name may be quoted as in CSV, or have a backslash
-// before a separator or a quote; any other backslash is text.
-func cutName(text string, separator byte) (name, rest string, found bool, err error) {
-	text, quoted := strings.CutPrefix(text, `"`)
-	var read []byte
-	i := 0
-	for ; i < len(text) && (quoted || text[i] != separator); i++ {
-		switch {
-		case quoted && strings.HasPrefix(text[i:], `""`),
-			!quoted && text[i] == '\\' && i+1 < len(text) && strings.IndexByte(`,="`, text[i+1]) >= 0:
-			i++
-		case quoted && text[i] == '"':
-			quoted = false
-			continue
+// parseLists joins the lists of a flag that may be repeated.
+func parseLists[T any](parse func(string) ([]T, error), flag string, lists []string) (all []T, err error) {
+	for _, list := range lists {
+		items, err := parse(list)
+		if err != nil {
+			return nil, fmt.Errorf("--%s %q: %w", flag, list, err)
 		}
-		read = append(read, text[i])
+		all = append(all, items...)
 	}
-	switch {
-	case quoted:
-		err = errors.New("a quote is not closed")
-	case len(read) == 0:
-		err = errors.New("a column's name is empty")
-	}
-	return string(read), text[min(i+1, len(text)):], i < len(text), err
+	return all, nil
 }
