@@ -4,17 +4,12 @@ import (
 	"context"
 	"errors"
 
+	"github.com/tieout/tieout/host/internal/exec/plan"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
-	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 	"github.com/tieout/tieout/sdk"
 )
-
-// FormatOf returns the format in which a run would read a source.
-func FormatOf(ctx context.Context, reg *registry.Registry, src job.Source) (sdk.Format, error) {
-	return (&run{Env: Env{Registry: reg}}).formatOf(ctx, src)
-}
 
 // A Sample is the start of one source.
 type Sample struct {
@@ -29,16 +24,18 @@ type Sample struct {
 
 // Samples opens a job's sources as a run would, and reads about maxBytes of memory's worth of each.
 func Samples(ctx context.Context, j *job.Job, env Env, maxBytes int) (samples [2]Sample, err error) {
-	r := &run{Env: env, job: j, workers: 1, space: spill.NewSpace(0, 1, "", false)}
-	defer func() { err = errors.Join(err, r.close()) }()
-	if err := r.planSources(ctx); err != nil {
+	space := spill.NewSpace(0, 1, "", false)
+	defer func() { err = errors.Join(err, space.Close()) }()
+	p, err := plan.New(ctx, j, env.Registry, space)
+	if err != nil {
 		return samples, err
 	}
-	if err := r.openBoth(ctx); err != nil {
+	defer func() { err = errors.Join(err, p.Close()) }()
+	if err := p.OpenBoth(ctx); err != nil {
 		return samples, err
 	}
 	for side := range samples {
-		if samples[side], err = sample(ctx, r.inputs[side], maxBytes); err != nil {
+		if samples[side], err = sample(ctx, p.Inputs[side], maxBytes); err != nil {
 			return samples, err
 		}
 	}

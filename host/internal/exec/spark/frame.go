@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tieout/tieout/host/internal/exec/plan"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
@@ -29,7 +30,7 @@ const (
 var errDamaged = errors.New("data passed between the stages is damaged or cut short")
 
 // A Receiver takes one record of a numbered channel. The record is valid only during the call.
-type Receiver = func(channel int, r spill.Record) error
+type Receiver = plan.Receiver
 
 // A FrameWriter packs records into frames, a bucket chosen by each record's Hi.
 type FrameWriter struct {

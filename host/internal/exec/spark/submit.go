@@ -1,5 +1,5 @@
-// Package spark has Spark run the stages of a job. It moves opaque records between tieout
-// processes and knows nothing of what they compute.
+// Package spark carries out a plan on a cluster, as stages that Spark schedules. It moves opaque
+// records between tieout processes and knows nothing of what they compute.
 package spark
 
 import (

@@ -1,4 +1,4 @@
-package exec
+package spark
 
 import (
 	"cmp"
@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tieout/tieout/host/internal/engine/rowdiff"
-	"github.com/tieout/tieout/host/internal/exec/spark"
+	"github.com/tieout/tieout/host/internal/exec/plan"
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
@@ -17,13 +17,13 @@ import (
 
 // A manifest is all that a stage knows, besides what earlier stages left in the work folder.
 type manifest struct {
-	Job     job.Job
-	Paths   [2]string
-	Inputs  [2]table.Description
-	Folder  spark.Folder
-	Seed    uint64
-	Tasks   []task // in input order, the left side's first
-	Buckets int
+	Job       job.Job
+	Paths     [2]string
+	Described [2]table.Description
+	Folder    Folder
+	Seed      uint64
+	Tasks     []task // in input order, the left side's first
+	Buckets   int
 	// LeftOnly is set if the right side cannot be opened, and all that matters is whether the left
 	// has an error to report first.
 	LeftOnly bool
@@ -62,7 +62,7 @@ type chain struct {
 	Ranges []table.Range
 	// Tasks from Needed on come after an error, and have nothing to do.
 	Needed int
-	Sample rowdiff.Sample
+	Sample plan.Sample
 }
 
 // An outcome is a split or reduce task's report.
@@ -80,7 +80,7 @@ type fault struct {
 	Completing bool
 	Record     int64
 	Part       int
-	Message    string
+	Message    hint.Message
 	Refused    bool
 }
 
@@ -89,8 +89,16 @@ func newFault(side int, err error, record int64) *fault {
 	if located := (*sdk.InputError)(nil); errors.As(err, &located) && located.Record > 0 {
 		record = located.Record
 	}
-	return &fault{Side: side, Record: record, Message: err.Error(), Refused: errors.Is(err, sdk.ErrRefused)}
+	return &fault{Side: side, Record: record, Message: hint.Describe(err), Refused: errors.Is(err, sdk.ErrRefused)}
 }
+
+// restated is a fault as an error again.
+type restated struct{ *fault }
+
+func (e restated) Error() string        { return e.Message[0].Text }
+func (e restated) Is(target error) bool { return e.Refused && target == sdk.ErrRefused }
+
+func (f *fault) err() error { return hint.Advise(restated{f}, f.Message[1:]) }
 
 // or returns the earlier of two faults, either of which may be nil.
 func (f *fault) or(other *fault) *fault {
@@ -110,10 +118,21 @@ func (f *fault) or(other *fault) *fault {
 	return f
 }
 
-// partChannels is how many channels each part has to itself.
-const partChannels = 16
+// partitioned returns a plan's parts, and the one among them that samples keys, if any.
+func partitioned(p *plan.Plan) (parts []plan.Partitioned, sampler plan.Sampler, err error) {
+	for _, part := range p.Parts {
+		able, ok := part.(plan.Partitioned)
+		if !ok {
+			return nil, nil, errors.New("this job cannot run on Spark")
+		}
+		if parts = append(parts, able); sampler == nil {
+			sampler, _ = part.(plan.Sampler)
+		}
+	}
+	return parts, sampler, nil
+}
 
 // channelsOf gives a part its own numbering of a receiver's channels.
-func channelsOf(part int, receive spark.Receiver) spark.Receiver {
-	return func(channel int, r spill.Record) error { return receive(part*partChannels+channel, r) }
+func channelsOf(part int, receive Receiver) Receiver {
+	return func(channel int, r spill.Record) error { return receive(part*plan.Channels+channel, r) }
 }

@@ -1,4 +1,4 @@
-package check
+package output
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// Table returns the outcomes as the result table named checks.
-func Table(outcomes []sdk.Check) sdk.Table {
+// checksTable returns the outcomes as the result table named checks.
+func checksTable(outcomes []sdk.Check) sdk.Table {
 	columns := []sdk.Column{
 		{Name: "name"}, {Name: "passed"}, {Name: "measure"}, {Name: "value"}, {Name: "limit"},
 		{Name: "offender_count", Type: sdk.Integer}, {Name: "offenders"},

@@ -1,4 +1,4 @@
-package exec
+package spark
 
 import (
 	"bufio"
@@ -9,79 +9,81 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tieout/tieout/host/internal/exec/spark"
+	"github.com/tieout/tieout/host/internal/exec/plan"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
-
-// A reducer is one part's work on one bucket.
-type reducer struct {
-	take   spark.Receiver
-	finish func(context.Context) (*fault, error)
-}
 
 // A stage is one task of a job on a cluster. Its result depends only on the manifest, the sources
 // and what earlier stages produced, so it can safely run again.
 type stage struct {
-	*run
+	*plan.Plan
 	*manifest
-	index int
+	index   int
+	parts   []plan.Partitioned
+	sampler plan.Sampler
 }
 
-// Stage runs one task, whose input starts with the manifest. A split writes its frames to
-// env.Stdout, and a reduce reads them from the rest of the input.
-func Stage(ctx context.Context, name string, index int, input io.Reader, env Env) error {
+// RunStage runs one task, whose input starts with the manifest. A split writes its frames to
+// stdout, and a reduce reads them from the rest of the input.
+func RunStage(ctx context.Context, name string, index int, input io.Reader, stdout io.Writer, reg *registry.Registry) error {
 	m, frames := &manifest{}, bufio.NewReader(input)
 	if err := gob.NewDecoder(frames).Decode(m); err != nil {
 		return fmt.Errorf("the job's manifest: %w", err)
 	}
-	return m.inStage(ctx, env, index, func(s *stage) error {
+	return m.inStage(ctx, reg, index, func(s *stage) error {
 		switch name {
-		case spark.Probe:
+		case Probe:
 			return s.probe(ctx, -1)
-		case spark.Chain:
-			return spark.Write(m.Folder, name, index, func(spark.Receiver) (chain, error) { return s.chain(ctx) })
-		case spark.Split:
-			return spark.Write(m.Folder, name, index, func(keep spark.Receiver) (outcome, error) { return s.split(ctx, keep) })
-		case spark.Reduce:
-			return spark.Write(m.Folder, name, index, func(keep spark.Receiver) (outcome, error) { return s.reduce(ctx, frames, keep) })
+		case Chain:
+			return Write(m.Folder, name, index, func(Receiver) (chain, error) { return s.chain(ctx) })
+		case Split:
+			return Write(m.Folder, name, index, func(keep Receiver) (outcome, error) { return s.split(ctx, stdout, keep) })
+		case Reduce:
+			return Write(m.Folder, name, index, func(keep Receiver) (outcome, error) { return s.reduce(ctx, frames, keep) })
 		}
 		return fmt.Errorf("unknown stage %q", name)
 	})
 }
 
-func (m *manifest) inStage(ctx context.Context, env Env, index int, do func(*stage) error) (err error) {
-	s := &stage{newRun(&m.Job, env), m, index}
-	defer func() { err = errors.Join(err, s.close()) }()
-	if err := s.plan(ctx); err != nil {
+func (m *manifest) inStage(ctx context.Context, reg *registry.Registry, index int, do func(*stage) error) (err error) {
+	space := plan.NewSpace(m.Job.Resources)
+	defer func() { err = errors.Join(err, space.Close()) }()
+	s := &stage{manifest: m, index: index}
+	if s.Plan, err = plan.New(ctx, &m.Job, reg, space); err != nil {
 		return err
 	}
-	for side := range s.sources {
-		s.sources[side].Path, s.sources[side].Keep = m.Paths[side], nil
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if s.parts, s.sampler, err = partitioned(s.Plan); err != nil {
+		return err
 	}
-	s.inputs = s.described()
+	for side := range s.Sources {
+		s.Sources[side].Path, s.Sources[side].Keep = m.Paths[side], nil
+	}
+	s.Inputs = s.described()
 	return do(s)
 }
 
 func (s *stage) described() (inputs [2]*table.Input) {
-	for side, description := range s.Inputs {
+	for side, description := range s.Described {
 		if side == job.Left || !s.LeftOnly {
-			inputs[side] = description.Input(s.sources[side])
+			inputs[side] = description.Input(s.Sources[side])
 		}
 	}
 	return inputs
 }
 
-func (s *stage) openSide(ctx context.Context, side int) (_ *table.Input, err error) {
-	if s.inputs[side], err = table.Open(ctx, s.sources[side]); err != nil {
+func (s *stage) openSide(ctx context.Context, side int) (*table.Input, error) {
+	if err := s.Open(ctx, side); err != nil {
 		return nil, fmt.Errorf("%w (every executor must be able to reach the inputs)", err)
 	}
-	return s.inputs[side], nil
+	return s.Inputs[side], nil
 }
 
 func (s *stage) samples(side int) bool {
-	return s.rows != nil && s.rows.diff.Sampled() && side == job.Left
+	return s.sampler != nil && s.sampler.Sampled() && side == job.Left
 }
 
 type ignoreChunks struct{}
@@ -89,10 +91,10 @@ type ignoreChunks struct{}
 func (ignoreChunks) Consume(*table.Chunk) error { return nil }
 
 // probe counts a task's records and lines from start, or if that is negative from a guess. Where
-// the job takes a sample, it keeps the left keys' lots.
+// the job takes a sample, it keeps the left keys for it.
 func (s *stage) probe(ctx context.Context, start int64) error {
 	t := s.Tasks[s.index]
-	return spark.Write(s.Folder, spark.Probe, s.index, func(keep spark.Receiver) (p probing, err error) {
+	return Write(s.Folder, Probe, s.index, func(keep Receiver) (p probing, err error) {
 		if t.Whole && !s.samples(t.Side) {
 			return p, nil
 		}
@@ -111,10 +113,9 @@ func (s *stage) probe(ctx context.Context, start int64) error {
 		in.Subscribe(ignoreChunks{}, 0)
 		finish := func(context.Context) error { return nil }
 		if s.samples(t.Side) {
-			if err := s.rows.diff.Bind(s.inputs); err != nil {
+			if finish, err = s.sampler.SendSampleKeys(s.Inputs, func(r spill.Record) error { return keep(0, r) }); err != nil {
 				return p, err
 			}
-			finish = s.rows.diff.SendSampleKeys(func(r spill.Record) error { return keep(0, r) })
 		}
 		failed := table.Scan(ctx, 1, in)[0] != nil // the split meets it again, and can place it
 		return probing{start, in.End(), failed}, cmp.Or(ctx.Err(), finish(ctx))
@@ -128,7 +129,7 @@ func (s *stage) chain(ctx context.Context) (c chain, err error) {
 	for failed := false; !failed && c.Needed < len(s.Tasks); c.Needed++ {
 		t := s.Tasks[c.Needed]
 		if t.First {
-			at = s.Inputs[t.Side].Start
+			at = s.Described[t.Side].Start
 		}
 		p, err := s.probingFrom(ctx, c.Needed, at.Offset)
 		if err != nil {
@@ -138,22 +139,22 @@ func (s *stage) chain(ctx context.Context) (c chain, err error) {
 		at = table.Position{Offset: p.End.Offset, Records: at.Records + p.End.Records, Lines: at.Lines + p.End.Lines}
 	}
 	if s.samples(job.Left) {
-		c.Sample, err = s.rows.diff.Draw(ctx)
+		c.Sample, err = s.sampler.Draw(ctx)
 	}
 	return c, err
 }
 
-// probingFrom returns the probing of a task from its true start, and takes its lots.
+// probingFrom returns the probing of a task from its true start, and takes its keys for the sample.
 func (s *stage) probingFrom(ctx context.Context, index int, start int64) (probing, error) {
 	misplaced := func(p probing) bool { return !s.Tasks[index].Whole && p.Start != start }
-	p, err := spark.Read[probing](s.Folder, spark.Probe, index, func(int, spill.Record) error { return nil })
+	p, err := Read[probing](s.Folder, Probe, index, func(int, spill.Record) error { return nil })
 	if err == nil && misplaced(p) {
-		err = s.inStage(ctx, s.Env, index, func(again *stage) error { return again.probe(ctx, start) })
+		err = s.inStage(ctx, s.Registry, index, func(again *stage) error { return again.probe(ctx, start) })
 	}
 	if err != nil {
 		return p, err
 	}
-	p, err = spark.Read[probing](s.Folder, spark.Probe, index, func(_ int, r spill.Record) error { return s.rows.diff.TakeSampleKey(r) })
+	p, err = Read[probing](s.Folder, Probe, index, func(_ int, r spill.Record) error { return s.sampler.TakeSampleKey(r) })
 	if err == nil && misplaced(p) {
 		err = errors.New("a late attempt at a task replaced its result; run again")
 	}
@@ -161,20 +162,20 @@ func (s *stage) probingFrom(ctx context.Context, index int, start int64) (probin
 }
 
 func (s *stage) readChain() (chain, error) {
-	c, err := spark.Read[chain](s.Folder, spark.Chain, 0, nil)
-	if s.rows != nil {
-		s.rows.diff.Share(s.Seed, c.Sample)
+	c, err := Read[chain](s.Folder, Chain, 0, nil)
+	if s.sampler != nil {
+		s.sampler.Share(s.Seed, c.Sample)
 	}
 	return c, err
 }
 
 // split reads a task's records and sends each to the bucket of its key.
-func (s *stage) split(ctx context.Context, keep spark.Receiver) (o outcome, err error) {
+func (s *stage) split(ctx context.Context, stdout io.Writer, keep Receiver) (o outcome, err error) {
 	links, err := s.readChain()
 	if err != nil {
 		return o, err
 	}
-	frames, side := spark.NewFrameWriter(s.Stdout, s.index, s.Buckets), s.Tasks[s.index].Side
+	frames, side := NewFrameWriter(stdout, s.index, s.Buckets), s.Tasks[s.index].Side
 	if s.index >= links.Needed {
 		return o, frames.Close()
 	}
@@ -185,11 +186,8 @@ func (s *stage) split(ctx context.Context, keep spark.Receiver) (o outcome, err 
 	in.Restrict(links.Ranges[s.index])
 	finishes := make([]func(context.Context) error, len(s.parts))
 	for i, p := range s.parts {
-		shuffle := frames.Route
-		if p == part(s.rows) {
-			shuffle = frames.Add // rows are sorted by their hash
-		}
-		if finishes[i], err = p.sender(s.inputs, side, channelsOf(i, shuffle), channelsOf(i, keep)); err != nil {
+		to := plan.Exchange{Shuffle: channelsOf(i, frames.Add), Route: channelsOf(i, frames.Route), Keep: channelsOf(i, keep)}
+		if finishes[i], err = p.Split(s.Inputs, side, to); err != nil {
 			return o, err
 		}
 	}
@@ -218,34 +216,37 @@ func (s *stage) split(ctx context.Context, keep spark.Receiver) (o outcome, err 
 
 // faultChannel tells every bucket that a split met a fault. Only a summary can find an earlier one,
 // and the rows may hold the bad cell, so they are left unmatched.
-func (s *stage) faultChannel() int { return len(s.parts) * partChannels }
+func (s *stage) faultChannel() int { return len(s.parts) * plan.Channels }
 
 // reduce runs every part on the rows of one bucket.
-func (s *stage) reduce(ctx context.Context, frames io.Reader, keep spark.Receiver) (o outcome, err error) {
+func (s *stage) reduce(ctx context.Context, frames io.Reader, keep Receiver) (o outcome, err error) {
 	if _, err := s.readChain(); err != nil {
 		return o, err
 	}
-	reducers := make([]reducer, len(s.parts))
+	reducers := make([]plan.Reducer, len(s.parts))
 	for i, p := range s.parts {
-		if reducers[i], err = p.reducer(s.described(), channelsOf(i, keep)); err != nil {
+		if reducers[i], err = p.Reduce(s.described(), channelsOf(i, keep)); err != nil {
 			return o, err
 		}
 	}
-	o.Shuffled, err = spark.ReadFrames(frames, func(channel int, r spill.Record) error {
+	splitFailed := false
+	o.Shuffled, err = ReadFrames(frames, func(channel int, r spill.Record) error {
 		if channel == s.faultChannel() {
-			if s.rows != nil {
-				reducers[0].finish = func(context.Context) (*fault, error) { return nil, nil }
-			}
+			splitFailed = true
 			return nil
 		}
-		return reducers[channel/partChannels].take(channel%partChannels, r)
+		return reducers[channel/plan.Channels].Take(channel%plan.Channels, r)
 	})
 	for i := 0; i < len(reducers) && err == nil; i++ {
-		var found *fault
-		if found, err = reducers[i].finish(ctx); found != nil {
-			found.Part = i
+		if splitFailed && !reducers[i].FindsFaults {
+			continue
 		}
-		o.Fault = o.Fault.or(found)
+		err = reducers[i].Finish(ctx)
+		if data, ok := errors.AsType[*plan.DataError](err); ok {
+			found := newFault(data.Side, data.Err, data.Record)
+			found.Completing, found.Part = data.Completing, i
+			o.Fault, err = o.Fault.or(found), nil
+		}
 	}
 	return o, err
 }

@@ -1,4 +1,4 @@
-package exec
+package plan
 
 import (
 	"context"
@@ -8,29 +8,31 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tieout/tieout/host/internal/engine/summary"
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/result"
 	"github.com/tieout/tieout/host/internal/storage/memory"
 	"github.com/tieout/tieout/sdk"
 )
 
-// planSummaries adds a part for each of the job's summaries.
-func (r *run) planSummaries() error {
-	if len(r.job.Summaries) == 0 {
+// addSummaries adds a part for each of the job's summaries.
+func (p *Plan) addSummaries(context.Context) error {
+	if len(p.Job.Summaries) == 0 {
 		return nil
 	}
-	r.guard = memory.NewGuard()
-	for _, spec := range r.job.Summaries {
-		spec.Renamed = renamed(r.job.Rows, spec.Renamed)
-		plan, err := summary.NewPlan(spec, r.Registry.Operations(), r.workers, r.guard)
+	guard := memory.NewGuard()
+	for _, spec := range p.Job.Summaries {
+		spec.Renamed = renamed(p.Job.Rows, spec.Renamed)
+		plan, err := summary.NewPlan(spec, p.Registry.Operations(), p.Workers, guard)
 		if err != nil {
 			return err
 		}
-		part := &summaryPart{plan: plan, workers: r.workers}
-		if r.job.Spark != nil {
-			part.gathered = plan.Gather(r.space)
+		part := &summaryPart{plan: plan, workers: p.Workers, guard: guard, job: p.Job}
+		if p.Job.Spark != nil {
+			part.gathered = plan.Gather(p.Space)
 		}
-		r.parts = append(r.parts, part)
+		p.Parts = append(p.Parts, part)
 	}
 	return nil
 }
@@ -47,19 +49,27 @@ func renamed(rows *job.Rows, own map[string]string) map[string]string {
 	return all
 }
 
-// maxSummaryRecord is the longest record that memory allows. Reading one takes a buffer that grows
-// by doubling, with room for an unescaped copy, on each side.
-func (r *run) maxSummaryRecord() int64 { return max(r.guard.Room()/16, 1<<20) }
+func (p *summaryPart) prepareSource(spec *table.Spec) {
+	if spec.Advise = summary.AdviseProfile; p.job.Command == job.Compare {
+		spec.Advise = summary.Advise
+	}
+	if p.job.Rows == nil {
+		// Reading a record takes a buffer that grows by doubling, with room for an unescaped copy, on each side.
+		spec.MaxRecord, spec.Reserve = max(p.guard.Room()/16, 1<<20), p.guard.Reserve
+	}
+}
 
 type summaryPart struct {
 	plan     *summary.Plan
 	workers  int
+	guard    *memory.Guard
+	job      *job.Job
 	header   []string // the left side's
 	folds    [2]*summary.Fold
 	gathered *summary.Gathering // nil unless the keys are folded on a cluster
 }
 
-func (p *summaryPart) bind(side int, in *table.Input) (err error) {
+func (p *summaryPart) Bind(side int, in *table.Input) (err error) {
 	if side == job.Left {
 		p.header = in.Columns
 	}
@@ -67,8 +77,18 @@ func (p *summaryPart) bind(side int, in *table.Input) (err error) {
 	return err
 }
 
-func (p *summaryPart) complete(ctx context.Context, side int) error {
+func (p *summaryPart) Complete(ctx context.Context, side int) error {
 	return p.folds[side].Complete(ctx)
+}
+
+func (p *summaryPart) Report(ctx context.Context, run *result.Run) error {
+	out := &sdk.Output{}
+	err := p.report(ctx, out)
+	run.Summaries, run.Tables = append(run.Summaries, out.Summaries...), append(run.Tables, out.Tables...)
+	for _, warning := range out.Warnings {
+		run.Warnings = append(run.Warnings, hint.Say(warning))
+	}
+	return err
 }
 
 func (p *summaryPart) report(ctx context.Context, out *sdk.Output) error {

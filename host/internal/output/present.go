@@ -1,0 +1,53 @@
+package output
+
+import (
+	"github.com/tieout/tieout/host/internal/hint"
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/result"
+	"github.com/tieout/tieout/sdk"
+)
+
+// Words say how a run's messages are written for its user.
+type Words struct {
+	Wording hint.Wording
+	// Redact hides secrets.
+	Redact func(string) string
+}
+
+func (w Words) say(m hint.Message) string { return w.Redact(m.In(w.Wording)) }
+
+// Present returns a run as renderers and sinks take it.
+func Present(j *job.Job, run *result.Run, words Words) *sdk.Output {
+	out := &sdk.Output{
+		Command: j.Command, Title: j.Title, Settings: j.Settings, Inputs: run.Inputs,
+		Verdict: run.Verdict, Checks: run.Checks, Tables: run.Tables,
+		Rows: run.Rows, Summaries: run.Summaries, Bridges: run.Bridges,
+	}
+	if len(run.Checks) > 0 {
+		out.Tables = append(out.Tables, checksTable(run.Checks))
+	}
+	for _, warning := range run.Warnings {
+		out.Warnings = append(out.Warnings, words.say(warning))
+	}
+	for _, s := range run.Suspicions {
+		if s.Evidence = words.Redact(s.Evidence); len(s.Fix) > 0 {
+			s.Advice = words.Wording(s.Fix...)
+		}
+		out.Suspicions = append(out.Suspicions, s)
+	}
+	if out.Rows != nil {
+		words.advise(out.Rows.KeyCauses)
+		for _, column := range out.Rows.Columns {
+			words.advise(column.Causes)
+		}
+	}
+	return out
+}
+
+func (w Words) advise(causes []sdk.Cause) {
+	for i, cause := range causes {
+		if len(cause.Fix) > 0 {
+			causes[i].Advice = w.Wording(cause.Fix...)
+		}
+	}
+}
