@@ -15,7 +15,9 @@ type Batch struct {
 	// Nulls has a bit for each of Cells, from the lowest on, that is set if the empty cell is a
 	// null. It may end early.
 	Nulls []uint64
-	_     struct{}
+	// Vectors holds the projected columns, in place of all the above, once a Vectorizer is asked to.
+	Vectors []Vector
+	_       struct{}
 }
 
 // A Span locates one cell in Batch.Data.
@@ -42,16 +44,22 @@ func (b *Batch) AppendString(cell string) {
 
 // AppendNull adds a null to the end of the current row.
 func (b *Batch) AppendNull() {
-	word := len(b.Cells) / 64
-	for len(b.Nulls) <= word {
-		b.Nulls = append(b.Nulls, 0)
-	}
-	b.Nulls[word] |= 1 << (len(b.Cells) % 64)
+	b.Nulls = setBit(b.Nulls, len(b.Cells))
 	b.Cells = append(b.Cells, Span{Off: uint32(len(b.Data))})
 }
 
 // IsNull reports whether Cells[i] is a null.
-func (b *Batch) IsNull(i int) bool { return i/64 < len(b.Nulls) && b.Nulls[i/64]>>(i%64)&1 != 0 }
+func (b *Batch) IsNull(i int) bool { return hasBit(b.Nulls, i) }
+
+func hasBit(words []uint64, i int) bool { return i>>6 < len(words) && words[i>>6]>>(i&63)&1 != 0 }
+
+func setBit(words []uint64, i int) []uint64 {
+	for len(words) <= i>>6 {
+		words = append(words, 0)
+	}
+	words[i>>6] |= 1 << (i & 63)
+	return words
+}
 
 // EndRow completes the current row, which starts on the given physical line (0 if the format has
 // no lines).
@@ -66,12 +74,25 @@ func (b *Batch) EndRow(line int64) {
 // Full reports whether a Reader should return rather than start another row.
 func (b *Batch) Full() bool {
 	const spanBytes, rowBytes = 8, 12
-	return len(b.Data)+spanBytes*len(b.Cells)+rowBytes*len(b.Rows) >= fullBatchBytes
+	size := len(b.Data) + spanBytes*len(b.Cells) + rowBytes*len(b.Rows)
+	for i := range b.Vectors {
+		size += b.Vectors[i].bytes()
+	}
+	return size >= fullBatchBytes
+}
+
+// Len returns the number of rows, of text or of vectors.
+func (b *Batch) Len() int {
+	if len(b.Vectors) > 0 {
+		return b.Vectors[0].Len()
+	}
+	return len(b.Rows)
 }
 
 // Reset empties the batch and keeps its memory.
 func (b *Batch) Reset() {
 	b.Data, b.Cells, b.Rows, b.Nulls, b.Line = b.Data[:0], b.Cells[:0], b.Rows[:0], b.Nulls[:0], 0
+	b.Vectors = b.Vectors[:0]
 }
 
 // Record returns a view of row i, valid until the batch changes.

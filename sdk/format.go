@@ -77,6 +77,16 @@ type Pager interface {
 	NextPage(context.Context) (fill func(*Batch) error, err error)
 }
 
+// A Selector is a Reader that can skip rows. In place of keeping a copy of the rows that it may
+// need later, the host opens the source again and selects them.
+type Selector interface {
+	// Version changes whenever the source's content does. It is empty if rows cannot be selected.
+	Version() string
+	// Select is called at most once, before the first Read, with ascending row numbers from 0. The
+	// Reader then yields just those rows, or fails.
+	Select(rows []int64) error
+}
+
 // A Warner is a Reader with something to tell the user. The host asks after the last Read.
 type Warner interface {
 	Warnings() []string

@@ -8,6 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout/tieout/plugins/internal/canonical"
+	"github.com/tieout/tieout/sdk"
 )
 
 // A speller appends the text of one value, given in Parquet's plain encoding.
@@ -68,7 +69,7 @@ func decimalSpeller(scale int, wide bool) speller {
 	if wide {
 		return func(dst, value []byte) []byte { return canonical.WideDecimal(dst, value, scale) }
 	}
-	return func(dst, value []byte) []byte { return canonical.Decimal(dst, signed(value), scale) }
+	return func(dst, value []byte) []byte { return sdk.AppendDecimal(dst, signed(value), scale) }
 }
 
 // spellInfinity spells the extreme values that DuckDB writes for infinite dates and timestamps.

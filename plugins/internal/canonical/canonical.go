@@ -9,7 +9,7 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A Style holds the spellings that the user may choose.
+// A Style holds the notations that the user may choose.
 type Style struct {
 	Null       string
 	binaryText bool
@@ -22,7 +22,7 @@ func NullOption() sdk.Option {
 
 // BinaryOption declares the option behind Style.Binary.
 func BinaryOption() sdk.Option {
-	return sdk.Option{Name: "binary", Default: "hex", Help: "spell binary values as hex, or take their bytes as text"}
+	return sdk.Option{Name: "binary", Default: "hex", Help: "write binary values as hex, or take their bytes as text"}
 }
 
 // NewStyle reads NullOption and BinaryOption.
@@ -34,7 +34,7 @@ func NewStyle(options map[string]string) (Style, error) {
 	return Style{Null: options["null"], binaryText: binary == "text"}, nil
 }
 
-// Binary spells bytes that are not declared to be text.
+// Binary appends bytes that are not declared to be text.
 func (s Style) Binary(dst, value []byte) []byte {
 	if s.binaryText {
 		return append(dst, value...)
@@ -42,12 +42,12 @@ func (s Style) Binary(dst, value []byte) []byte {
 	return Hex(dst, value)
 }
 
-// Hex spells bytes as \x and two digits for each.
+// Hex appends bytes as \x and two digits for each.
 func Hex(dst, value []byte) []byte {
 	return hex.AppendEncode(append(dst, `\x`...), value)
 }
 
-// Bool spells true or false.
+// Bool appends true or false.
 func Bool(dst []byte, value bool) []byte {
 	if value {
 		return append(dst, "true"...)
@@ -55,7 +55,7 @@ func Bool(dst []byte, value bool) []byte {
 	return append(dst, "false"...)
 }
 
-// UUID spells 16 bytes in the usual five groups.
+// UUID appends 16 bytes in the usual five groups.
 func UUID(dst, value []byte) []byte {
 	dst = hex.AppendEncode(dst, value[:4])
 	for _, group := range [...][]byte{value[4:6], value[6:8], value[8:10], value[10:16]} {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tieout/tieout/plugins/internal/canonical"
+	"github.com/tieout/tieout/sdk"
 )
 
 // before stands for the cells already in a batch, which no function may touch or depend on.
@@ -24,7 +25,7 @@ func check(t *testing.T, got []byte, want string) {
 	}
 }
 
-func TestSpellings(t *testing.T) {
+func TestTexts(t *testing.T) {
 	for x, want := range map[float64]string{
 		0: "0", 100: "100", -0.1: "-0.1", 1e-6: "0.000001", 1e-7: "1e-07", 1e20: "100000000000000000000", 1e21: "1e+21",
 		0.30000000000000004: "0.30000000000000004", math.Inf(1): "inf", math.Inf(-1): "-inf", math.NaN(): "nan",
@@ -35,7 +36,7 @@ func TestSpellings(t *testing.T) {
 	check(t, canonical.Float(start(), float64(float32(0.1)), 32), "0.1")
 	check(t, canonical.Int(start(), math.MinInt64), "-9223372036854775808")
 	check(t, canonical.Uint(start(), math.MaxUint64), "18446744073709551615")
-	check(t, canonical.Decimal(start(), 0, 2), "0.00")
+	check(t, sdk.AppendDecimal(start(), 0, 2), "0.00")
 	check(t, canonical.PadScale(canonical.Int(start(), 5), len(before), 2), "5.00")
 	check(t, canonical.PadScale(canonical.Float(start(), 5.125, 64), len(before), 2), "5.125")
 	check(t, canonical.PadScale(canonical.Float(start(), 1e30, 64), len(before), 2), "1e+30")
@@ -47,13 +48,13 @@ func TestSpellings(t *testing.T) {
 	check(t, canonical.UUID(start(), []byte("0123456789abcdef")), "30313233-3435-3637-3839-616263646566")
 }
 
-func TestSpellingsAgreeWithTheStandardLibrary(t *testing.T) {
+func TestTextsAgreeWithTheStandardLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
 		n, scale := int64(random.Uint64())>>random.IntN(64), random.IntN(25)
 		unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
 		check(t, canonical.Int(start(), n), strconv.FormatInt(n, 10))
-		check(t, canonical.Decimal(start(), n, scale), new(big.Rat).SetFrac(big.NewInt(n), unit).FloatString(scale))
+		check(t, sdk.AppendDecimal(start(), n, scale), new(big.Rat).SetFrac(big.NewInt(n), unit).FloatString(scale))
 
 		width := 1 + random.IntN(32)
 		wide := new(big.Int).Lsh(big.NewInt(n), uint(8*width))

@@ -1,6 +1,10 @@
 package canonical
 
-import "time"
+import (
+	"bytes"
+
+	"github.com/tieout/tieout/sdk"
+)
 
 const (
 	// UTC follows a time that has a zone, which is always converted to UTC.
@@ -11,45 +15,49 @@ const (
 	secondsPerDay = 86400
 )
 
-// Date spells a count of days since 1970-01-01.
-func Date(dst []byte, days int64) []byte {
-	year, month, day := time.Unix(days*secondsPerDay, 0).UTC().Date()
-	digits := eightDigits(uint64(month)*100+uint64(day)) | zeroChars
-	return appendWord(Year(dst, year), '-'|digits>>32&0xffff<<8|'-'<<24|digits>>48<<32, 6)
-}
+// Date appends a count of days since 1970-01-01.
+func Date(dst []byte, days int64) []byte { return sdk.AppendDate(dst, days) }
 
-// Year spells a year in at least four digits. The year before 1 is 0, as in ISO 8601.
+// Year appends a year in at least four digits. The year before 1 is 0, as in ISO 8601.
 func Year(dst []byte, year int) []byte {
-	dst, magnitude := sign(dst, int64(year))
-	if magnitude > 9999 {
-		return Uint(dst, magnitude)
+	if year < 0 {
+		dst, year = append(dst, '-'), -year
 	}
-	return appendWord(dst, (eightDigits(magnitude)|zeroChars)>>32, 4)
+	return twoDigits(atLeastTwoDigits(dst, int64(year/100)), int64(year%100))
 }
 
-// Time spells a time of day or a duration. A fraction of a second has no trailing zeros.
+// Time appends a time of day or a duration. A fraction of a second has no trailing zeros.
 func Time(dst []byte, seconds, nanos int64) []byte {
 	if seconds < 0 || nanos < 0 {
 		dst, seconds, nanos = append(dst, '-'), -seconds, -nanos
 	}
-	hours := uint64(seconds / 3600)
-	if hours > 99 {
-		dst = Uint(dst, hours/100)
-	}
-	digits := eightDigits(hours%100*10000+uint64(seconds/60%60*100+seconds%60)) | zeroChars
-	dst = appendWord(dst, digits>>16&0xffff|':'<<16|digits>>32&0xffff<<24|':'<<40|digits>>48<<48, 8)
+	dst = atLeastTwoDigits(dst, seconds/3600)
+	dst = twoDigits(append(dst, ':'), seconds/60%60)
+	dst = twoDigits(append(dst, ':'), seconds%60)
 	if nanos == 0 {
 		return dst
 	}
-	dst = append(dst, '.', byte('0'+nanos/e8))
-	return trimFraction(appendWord(dst, eightDigits(uint64(nanos%e8))|zeroChars, 8))
+	// The leading 1 keeps the fraction's zeros, and the point takes its place.
+	point := len(dst)
+	dst = Int(dst, 1e9+nanos)
+	dst[point] = '.'
+	return bytes.TrimRight(dst, "0")
 }
 
-// Timestamp spells a moment counted from 1970-01-01 00:00:00. Either part may be negative.
+// Timestamp appends a moment counted from 1970-01-01 00:00:00. Either part may be negative.
 func Timestamp(dst []byte, seconds, nanos int64) []byte {
 	carry, nanos := floorDivide(nanos, 1e9)
 	days, seconds := floorDivide(seconds+carry, secondsPerDay)
 	return Time(append(Date(dst, days), ' '), seconds, nanos)
+}
+
+func twoDigits(dst []byte, n int64) []byte { return append(dst, byte('0'+n/10), byte('0'+n%10)) }
+
+func atLeastTwoDigits(dst []byte, n int64) []byte {
+	if n > 99 {
+		return Int(dst, n)
+	}
+	return twoDigits(dst, n)
 }
 
 func floorDivide(n, by int64) (quotient, remainder int64) {
