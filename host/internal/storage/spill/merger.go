@@ -2,8 +2,7 @@ package spill
 
 import (
 	"bytes"
-	"errors"
-	"io"
+	"context"
 	"math"
 	"math/bits"
 	"slices"
@@ -14,81 +13,50 @@ const (
 	mostReadBytes  = 128 << 10
 )
 
-// A stretch is a sorted run of records on a tape.
-type stretch struct {
-	tape        *File
-	offset, end int64
-}
-
 // A Merger reads one partition of a sealed sorter in order. Its zero value is ready for Start,
 // and it keeps its buffers from one partition to the next.
 type Merger struct {
 	// Record is valid until the next call of Next.
 	Record
-	cursors []Cursor
-	heads   []head  // each cursor's current key
-	losers  []int32 // a tournament tree; losers[0] is the winner
-	started bool
-	spare   *File // holds the runs that were merged ahead
-	err     error
+	cursors   []Cursor
+	heads     []head  // each cursor's current key
+	losers    []int32 // a tournament tree; losers[0] is the winner
+	started   bool
+	unchecked int // bytes since NextUntil last looked at its context
+	err       error
 }
 
 type head struct{ hi, lo uint64 }
 
 // Start begins a pass over a partition. Any failure shows in Close.
 func (m *Merger) Start(s *Sorter, partition int) {
-	var runs []stretch
+	m.cursors, m.started, m.err = m.cursors[:0], false, nil
 	for _, bounds := range s.runs {
 		if bounds[partition] < bounds[partition+1] {
-			runs = append(runs, stretch{s.tape, bounds[partition], bounds[partition+1]})
+			m.add(Cursor{file: s.file, offset: bounds[partition], end: bounds[partition+1]})
 		}
 	}
-	memory := s.space.WorkerMemory() / 2
-	fanIn := max(memory/max(leastReadBytes, s.largest), 4)
-	m.err = nil
-	for len(runs) > fanIn && m.err == nil {
-		if m.spare == nil {
-			m.spare = s.space.NewFile()
-		}
-		n := min(fanIn, len(runs)-fanIn+1)
-		runs = append(runs[n:], m.mergeAhead(runs[:n], memory))
+	if len(s.blocks) > 0 {
+		m.add(Cursor{file: s.file, blocks: s.blocks})
 	}
-	m.open(runs, memory)
-}
-
-// mergeAhead joins runs into one, when there are too many to read at once.
-func (m *Merger) mergeAhead(runs []stretch, memory int) stretch {
-	size := int64(0)
-	for _, run := range runs {
-		size += run.end - run.offset
-	}
-	offset, err := m.spare.Reserve(size)
-	if err != nil {
-		m.err = err
-		return stretch{}
-	}
-	out := tapeWriter{tape: m.spare, offset: offset, end: offset + size, stage: new([]byte)}
-	for m.open(runs, memory); m.Next(); {
-		out.write(m.cursors[m.losers[0]].stored)
-	}
-	m.err = errors.Join(m.err, out.finish())
-	return stretch{m.spare, offset, offset + size}
-}
-
-func (m *Merger) open(runs []stretch, memory int) {
-	n := len(runs)
-	m.cursors = slices.Grow(m.cursors[:0], n)[:n]
+	n := len(m.cursors)
 	m.heads = slices.Grow(m.heads[:0], n)[:n]
 	m.losers = slices.Grow(m.losers[:0], n)[:n]
-	m.started = false
-	if n == 0 || m.err != nil {
-		return
-	}
-	for i, run := range runs {
-		m.cursors[i] = Cursor{stretch: run, buffer: m.cursors[i].buffer, readBytes: min(max(memory/n, leastReadBytes), mostReadBytes)}
+	for i := range m.cursors {
+		m.cursors[i].readBytes = min(max(s.space.mergeMemory()/n, leastReadBytes), mostReadBytes)
 		m.advance(int32(i))
 	}
-	m.losers[0] = m.play(1)
+	if n > 0 {
+		m.losers[0] = m.play(1)
+	}
+}
+
+// add gives a cursor the buffer of the one that it replaces.
+func (m *Merger) add(c Cursor) {
+	if n := len(m.cursors); n < cap(m.cursors) {
+		c.buffer = m.cursors[:n+1][n].buffer
+	}
+	m.cursors = append(m.cursors, c)
 }
 
 // play fills the tree below a node and returns its winner.
@@ -167,71 +135,19 @@ func (m *Merger) Next() bool {
 	return true
 }
 
+// NextUntil is Next for a pass that fails once its context ends.
+func (m *Merger) NextUntil(ctx context.Context) bool {
+	const checkBytes = 256 << 10
+	if m.unchecked += headerBytes + len(m.Data); m.unchecked >= checkBytes && m.err == nil {
+		m.unchecked, m.err = 0, ctx.Err()
+	}
+	return m.Next()
+}
+
+func (m *Merger) stored() []byte { return m.cursors[m.losers[0]].stored }
+
 // Close ends the pass and returns what, if anything, cut it short.
 func (m *Merger) Close() error {
-	if m.spare != nil {
-		m.spare.Discard()
-	}
 	m.losers = m.losers[:0]
 	return m.err
-}
-
-// A Cursor reads stored records from a tape in the order in which they stand.
-type Cursor struct {
-	stretch          // what has not been read yet
-	window    []byte // read but not yet passed
-	stored    []byte // the current record; nil at the end
-	buffer    []byte
-	readBytes int
-	err       error
-}
-
-// Records returns a cursor over a tape that holds nothing but the results of Record.Append.
-func (t *File) Records() *Cursor {
-	return &Cursor{stretch: stretch{t, 0, t.Size()}, readBytes: mostReadBytes}
-}
-
-// Next returns the next record, valid until the following call, or io.EOF.
-func (c *Cursor) Next() (Record, error) {
-	switch {
-	case c.next():
-		return load(c.stored), nil
-	case c.err != nil:
-		return Record{}, c.err
-	}
-	return Record{}, io.EOF
-}
-
-func (c *Cursor) next() bool {
-	for len(c.window) < headerBytes || len(c.window) < storedSize(c.window) {
-		if !c.refill() {
-			c.stored = nil
-			return false
-		}
-	}
-	size := storedSize(c.window)
-	c.stored, c.window = c.window[:size], c.window[size:]
-	return true
-}
-
-// refill moves the window on so that it starts with the record of which it held only a part.
-func (c *Cursor) refill() bool {
-	need := headerBytes
-	if len(c.window) >= headerBytes {
-		need = storedSize(c.window)
-	}
-	c.offset -= int64(len(c.window))
-	left := c.end - c.offset
-	if c.window = nil; left == 0 || c.err != nil {
-		return false
-	}
-	if left < int64(need) {
-		c.err = diskError(io.ErrUnexpectedEOF)
-		return false
-	}
-	if c.window = c.tape.Held(c.offset, left); len(c.window) < need {
-		c.window, c.err = c.tape.View(c.offset, int(min(int64(max(need, c.readBytes)), left)), &c.buffer)
-	}
-	c.offset += int64(len(c.window))
-	return c.err == nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -20,7 +21,8 @@ func mapRegion() (_ region, slabs []byte, err error) {
 	const size = 8 * slabBytes
 	mapped, err := unix.Mmap(-1, 0, size+slabBytes, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w: out of memory; lower --memory to what is available", sdk.ErrRefused)
+		return nil, nil, hint.Advise(fmt.Errorf("%w: out of memory", sdk.ErrRefused),
+			hint.Say("; state what is available with ", sdk.Setting{Name: "memory", Value: "SIZE"}))
 	}
 	slabs = mapped[-uintptr(unsafe.Pointer(&mapped[0]))%slabBytes:][:size]
 	return mapped, slabs, nil

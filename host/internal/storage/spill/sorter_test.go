@@ -32,20 +32,43 @@ func randomRecords(random *rand.Rand) []Record {
 	return records
 }
 
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func addBlocks(t *testing.T, random *rand.Rand, sorter *Sorter) (added []Record) {
+	for _, block := range random.Perm(random.IntN(300)) {
+		var stored []byte
+		for i := range random.IntN(5) {
+			r := Record{uint64(5*block + i), random.Uint64(), make([]byte, random.IntN(900))}
+			stored, added = r.Append(stored), append(added, r)
+		}
+		must(t, sorter.Writer(random.IntN(2)).AddBlock(stored))
+	}
+	return added
+}
+
 func TestSorterOrdersRecordsUnderAnyBudget(t *testing.T) {
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		parent := t.TempDir()
 		space := NewSpace([]int64{1 << 18, 40 << 20, 0}[random.IntN(3)], 2, parent, false)
-		sorter := space.NewSorter(uint(random.IntN(3)), 2)
+		part := space.Part(1)
+		sorter := part.NewSorter(uint(random.IntN(3)), 2)
 		want := randomRecords(random)
 		for _, r := range want {
-			if err := sorter.Writer(random.IntN(2)).Add(r.Hi, r.Lo, r.Data); err != nil {
-				t.Fatal(err)
-			}
+			must(t, sorter.Writer(random.IntN(2)).Add(r.Hi, r.Lo, r.Data))
 		}
-		if err := Seal(t.Context(), sorter); err != nil {
-			t.Fatal(err)
+		if sorter.Partitions() == 1 {
+			want = append(want, addBlocks(t, random, sorter)...)
+		}
+		must(t, Seal(t.Context(), sorter))
+		if random.IntN(2) == 0 {
+			must(t, sorter.Archive(t.Context()))
+			must(t, part.Close())
 		}
 		var got []Record
 		var m Merger
@@ -53,17 +76,14 @@ func TestSorterOrdersRecordsUnderAnyBudget(t *testing.T) {
 			for m.Start(sorter, partition); m.Next(); {
 				got = append(got, Record{m.Hi, m.Lo, bytes.Clone(m.Data)})
 			}
-			if err := m.Close(); err != nil {
-				t.Fatal(err)
-			}
+			must(t, m.Close())
 		}
 		slices.SortFunc(want, compareRecords)
 		if slices.CompareFunc(got, want, compareRecords) != 0 || sorter.Count() != int64(len(want)) {
 			t.Fatalf("seed %d: got %d records, not the %d added in order", seed, len(got), len(want))
 		}
-		if err := space.Close(); err != nil {
-			t.Fatal(err)
-		}
+		must(t, part.Close())
+		must(t, space.Close())
 		if left, _ := os.ReadDir(parent); len(left) > 0 {
 			t.Fatalf("seed %d: left %v behind", seed, left)
 		}

@@ -1,11 +1,11 @@
-// Package spill keeps a run's working data within a memory budget, on tapes and in sorters that
-// overflow to temporary files.
+// Package spill keeps a run's working data within a memory budget, in files and sorters that overflow
+// to disk.
 package spill
 
 import (
 	"errors"
-	"fmt"
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -20,23 +20,24 @@ const (
 	workerBytes = 32 << 20
 )
 
-// A Space is the memory and the temporary folder of one run. Half of the budget holds tapes, a
+// A Space is the memory and the temporary folder of one run. Half of the budget holds spill files, a
 // quarter is the workers' to sort and join in, and the rest covers buffers and the runtime.
 // It is safe for concurrent use.
 type Space struct {
-	memory  int64
-	workers int
-	parent  string
-	keep    bool
+	memory, fileMemory int64
+	workers            int
+	folder             *folder
+	// whole is the space that this one is a part of, or else itself.
+	whole   *Space
+	archive *File // of a whole space
 
 	mu        sync.Mutex
-	dir       string
 	files     []*os.File
 	regions   []region
 	fresh     []byte // what is untouched of the last region
 	pager     pager
 	free      [][]byte
-	tapeSlabs int64 // in use
+	fileSlabs int64 // in use
 }
 
 // NewSpace returns a space of the given budget whose folder, if it needs one, is made under
@@ -45,7 +46,19 @@ func NewSpace(memory int64, workers int, parent string, keep bool) *Space {
 	if memory <= 0 {
 		memory = DefaultMemory
 	}
-	return &Space{memory: memory, workers: min(workers, max(2, int(memory/workerBytes))), parent: parent, keep: keep}
+	s := &Space{
+		memory: memory, fileMemory: max(memory/2-processBytes, 0),
+		workers: min(workers, max(2, int(memory/workerBytes))), folder: &folder{parent: parent, keep: keep},
+	}
+	s.whole, s.archive = s, &File{space: s, onDisk: true}
+	return s
+}
+
+// Part returns a space with an equal share of the budget and the workers, for one of so many jobs
+// that run at once. It uses the same folder. Closing it gives its memory back to the system.
+func (s *Space) Part(jobs int) *Space {
+	n := int64(jobs)
+	return &Space{memory: s.memory / n, fileMemory: s.fileMemory / n, workers: max(s.workers/jobs, 1), folder: s.folder, whole: s}
 }
 
 // Memory returns the whole budget.
@@ -57,14 +70,16 @@ func (s *Space) Workers() int { return s.workers }
 // WorkerMemory returns each worker's share for tables and buffers.
 func (s *Space) WorkerMemory() int { return int(min(s.memory/4/int64(s.workers), 1<<30)) }
 
-// FileMemory returns the share that tapes fill before they use the disk.
-func (s *Space) FileMemory() int64 { return max(s.memory/2-processBytes, 0) }
+func (s *Space) mergeMemory() int { return s.WorkerMemory() / 2 }
+
+// FileMemory returns the share that spill files fill before they use the disk.
+func (s *Space) FileMemory() int64 { return s.fileMemory }
 
 // FreeFileMemory returns what is left of that share.
 func (s *Space) FreeFileMemory() int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.FileMemory() - s.tapeSlabs*slabBytes
+	return s.FileMemory() - s.fileSlabs*slabBytes
 }
 
 // HeapMemory returns the share left for the Go heap.
@@ -74,37 +89,15 @@ func (s *Space) HeapMemory() int64 {
 
 // MaxRecord returns the length of the longest record that the budget can work on, since several
 // copies of it may be about at once.
-func (s *Space) MaxRecord() int64 { return max(s.memory/16, 4<<20) }
+func (s *Space) MaxRecord() int64 { return max(s.whole.memory/16, 4<<20) }
 
 // Dir returns the run's own temporary folder, making it on first use.
-func (s *Space) Dir() (string, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.dir != "" {
-		return s.dir, nil
-	}
-	var err error
-	if s.parent != "" {
-		err = os.MkdirAll(s.parent, 0o777)
-	}
-	if err == nil {
-		s.dir, err = os.MkdirTemp(s.parent, "tieout-")
-	}
-	return s.dir, diskError(err)
-}
+func (s *Space) Dir() (string, error) { return s.folder.path() }
 
 func (s *Space) createFile() (*os.File, error) {
-	dir, err := s.Dir()
+	f, err := s.folder.create()
 	if err != nil {
 		return nil, err
-	}
-	f, err := os.CreateTemp(dir, "spill-")
-	if err != nil {
-		return nil, diskError(err)
-	}
-	if !s.keep {
-		// Where an open file can lose its name, even a killed run gives the disk space back.
-		_ = os.Remove(f.Name())
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -112,18 +105,18 @@ func (s *Space) createFile() (*os.File, error) {
 	return f, nil
 }
 
-func diskError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("temporary files (choose another folder with --temp-dir): %w", err)
-}
-
-// takeSlab returns a slab of unknown content. A tape gets none once the tapes' share is used up.
-func (s *Space) takeSlab(forTape bool) ([]byte, error) {
+func (s *Space) closeFile(f *os.File) {
+	_ = f.Close() // nothing in it is wanted
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if forTape && (s.tapeSlabs+1)*slabBytes > s.FileMemory() {
+	s.files = slices.DeleteFunc(s.files, func(other *os.File) bool { return other == f })
+}
+
+// takeSlab returns a slab of unknown content. A file gets none once the files' share is used up.
+func (s *Space) takeSlab(forFile bool) ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if forFile && (s.fileSlabs+1)*slabBytes > s.FileMemory() {
 		return nil, nil
 	}
 	if len(s.free) == 0 {
@@ -131,8 +124,8 @@ func (s *Space) takeSlab(forTape bool) ([]byte, error) {
 			return nil, err
 		}
 	}
-	if forTape {
-		s.tapeSlabs++
+	if forFile {
+		s.fileSlabs++
 	}
 	slab := s.free[len(s.free)-1]
 	s.free = s.free[:len(s.free)-1]
@@ -152,11 +145,11 @@ func (s *Space) addSlab() error {
 	return nil
 }
 
-func (s *Space) returnSlab(slab []byte, fromTape bool) {
+func (s *Space) returnSlab(slab []byte, fromFile bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if fromTape {
-		s.tapeSlabs--
+	if fromFile {
+		s.fileSlabs--
 	}
 	s.free = append(s.free, slab)
 }
@@ -166,14 +159,14 @@ func (s *Space) Close() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, f := range s.files {
-		_ = f.Close() // its tape may have closed it, and nothing in it is wanted
+		_ = f.Close() // nothing in it is wanted
 	}
 	for _, r := range s.regions {
 		err = errors.Join(err, r.unmap())
 	}
-	if s.dir != "" && !s.keep {
-		err = errors.Join(err, diskError(os.RemoveAll(s.dir)))
+	if s.whole == s {
+		err = errors.Join(err, s.folder.remove())
 	}
-	s.files, s.regions, s.fresh, s.free, s.dir = nil, nil, nil, nil, ""
+	s.files, s.regions, s.fresh, s.free = nil, nil, nil, nil
 	return err
 }

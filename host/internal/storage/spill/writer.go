@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// firstBlockBytes spares a small job the cost of clearing a slab.
-	firstBlockBytes = 32 << 10
+	// firstBufferBytes spares a small job the cost of clearing a slab.
+	firstBufferBytes = 32 << 10
 	// cachedRunBytes can be sorted within the last-level cache.
 	cachedRunBytes = 6 << 20
 	// refCost is the memory that sorting takes for each record, growth of the slices included.
@@ -23,11 +23,12 @@ type Writer struct {
 	sorter *Sorter
 	limit  int
 	runs   int // of the whole sorter, when this writer last wrote one
+	added  int // blocks
 
-	blocks  [][]byte // filled up to their lengths
+	buffers [][]byte // filled up to their lengths
 	current int
 	refs    []ref
-	stored  int // bytes in the blocks
+	stored  int // bytes in the buffers
 	largest int
 
 	sorted []ref
@@ -38,8 +39,8 @@ type Writer struct {
 
 // A ref finds a buffered record.
 type ref struct {
-	hi            uint64
-	block, offset uint32
+	hi             uint64
+	buffer, offset uint32
 }
 
 // Add copies one record in.
@@ -47,6 +48,40 @@ func (w *Writer) Add(hi, lo uint64, data []byte) error {
 	room, err := w.Begin(len(data))
 	if err == nil {
 		w.Commit(hi, lo, copy(room, data))
+	}
+	return err
+}
+
+// AddBlock copies in stored records that are already in order, which spares sorting and merging
+// them. The sorter has one partition, and no other block of it enters their range of Hi.
+func (w *Writer) AddBlock(stored []byte) error {
+	const blockCost = 64
+	s := w.sorter
+	if len(stored) == 0 {
+		return nil
+	}
+	if w.added++; w.added*blockCost > w.limit/4 || s.divert != nil {
+		return w.addEach(stored)
+	}
+	offset, err := s.file.Reserve(int64(len(stored)))
+	if err != nil {
+		return err
+	}
+	count := int64(0)
+	for at := 0; at < len(stored); at += storedSize(stored[at:]) {
+		count++
+	}
+	s.mu.Lock()
+	s.blocks, s.count = append(s.blocks, block{load(stored).Hi, offset, offset + int64(len(stored))}), s.count+count
+	s.mu.Unlock()
+	_, err = s.file.WriteAt(stored, offset)
+	return err
+}
+
+func (w *Writer) addEach(stored []byte) (err error) {
+	for ; len(stored) > 0 && err == nil; stored = stored[storedSize(stored):] {
+		r := load(stored)
+		err = w.Add(r.Hi, r.Lo, r.Data)
 	}
 	return err
 }
@@ -60,49 +95,49 @@ func (w *Writer) Begin(most int) ([]byte, error) {
 		}
 	}
 	for need := headerBytes + most; ; w.current++ {
-		if w.current == len(w.blocks) {
-			if err := w.addBlock(need); err != nil {
+		if w.current == len(w.buffers) {
+			if err := w.addBuffer(need); err != nil {
 				return nil, err
 			}
 		}
-		if block := w.blocks[w.current]; cap(block)-len(block) >= need {
-			return block[len(block)+headerBytes : len(block)+need], nil
+		if buffer := w.buffers[w.current]; cap(buffer)-len(buffer) >= need {
+			return buffer[len(buffer)+headerBytes : len(buffer)+need], nil
 		}
 	}
 }
 
 // Commit completes the record that Begin made room for.
 func (w *Writer) Commit(hi, lo uint64, length int) {
-	block := &w.blocks[w.current]
-	offset, size := len(*block), headerBytes+length
-	*block = (*block)[:offset+size]
-	putHeader((*block)[offset:], hi, lo, length)
+	buffer := &w.buffers[w.current]
+	offset, size := len(*buffer), headerBytes+length
+	*buffer = (*buffer)[:offset+size]
+	putHeader((*buffer)[offset:], hi, lo, length)
 	w.refs = append(w.refs, ref{hi, uint32(w.current), uint32(offset)})
 	w.stored, w.largest = w.stored+size, max(w.largest, size)
 }
 
-func (w *Writer) addBlock(need int) (err error) {
-	var block []byte
+func (w *Writer) addBuffer(need int) (err error) {
+	var buffer []byte
 	switch {
 	case need >= slabBytes:
-		block = make([]byte, need+1) // not the size of a slab, so never taken for one
-	case len(w.blocks) == 0 || w.limit < slabBytes:
-		block = make([]byte, max(need, firstBlockBytes))
+		buffer = make([]byte, need+1) // not the size of a slab, so never taken for one
+	case len(w.buffers) == 0 || w.limit < slabBytes:
+		buffer = make([]byte, max(need, firstBufferBytes))
 	default:
-		block, err = w.sorter.space.takeSlab(false)
+		buffer, err = w.sorter.space.takeSlab(false)
 	}
 	if err == nil {
-		w.blocks = append(w.blocks, block[:0])
+		w.buffers = append(w.buffers, buffer[:0])
 	}
 	return err
 }
 
 func (w *Writer) record(r ref) []byte {
-	stored := w.blocks[r.block][r.offset:]
+	stored := w.buffers[r.buffer][r.offset:]
 	return stored[:storedSize(stored)]
 }
 
-// flush writes the buffered records to the tape as one run.
+// flush writes the buffered records to the file as one run.
 func (w *Writer) flush() error {
 	if len(w.refs) == 0 {
 		return nil
@@ -117,11 +152,11 @@ func (w *Writer) flush() error {
 		}
 		return nil
 	}
-	start, err := s.tape.Reserve(int64(w.stored))
+	start, err := s.file.Reserve(int64(w.stored))
 	if err != nil {
 		return err
 	}
-	out := tapeWriter{tape: s.tape, offset: start, end: start + int64(w.stored), stage: &w.stage}
+	out := runWriter{file: s.file, offset: start, end: start + int64(w.stored), stage: &w.stage}
 	bounds := make([]int64, 0, s.Partitions()+1)
 	for _, r := range w.sort() {
 		for uint64(len(bounds)) <= r.hi>>s.shift {
@@ -137,13 +172,13 @@ func (w *Writer) flush() error {
 }
 
 func (w *Writer) empty() {
-	for _, block := range w.blocks {
-		if cap(block) == slabBytes {
-			w.sorter.space.returnSlab(block[:slabBytes], false)
+	for _, buffer := range w.buffers {
+		if cap(buffer) == slabBytes {
+			w.sorter.space.returnSlab(buffer[:slabBytes], false)
 		}
 	}
-	clear(w.blocks)
-	w.blocks, w.current = w.blocks[:0], 0
+	clear(w.buffers)
+	w.buffers, w.current = w.buffers[:0], 0
 	w.refs, w.stored, w.largest = w.refs[:0], 0, 0
 }
 
@@ -152,7 +187,7 @@ func (w *Writer) release() {
 	*w = Writer{sorter: w.sorter, limit: w.limit}
 }
 
-// sort spreads the refs over about as many buckets by Hi, which leaves little to compare when Hi
+// sort distributes the refs over about as many buckets by Hi, which leaves little to compare when Hi
 // is a hash or a row number.
 func (w *Writer) sort() []ref {
 	low, high := uint64(math.MaxUint64), uint64(0)
@@ -208,11 +243,11 @@ func (w *Writer) compare(a, b ref) int {
 	return bytes.Compare(first.Data, second.Data)
 }
 
-// A tapeWriter fills a reserved stretch of tape in order: in place where that is memory, and
+// A runWriter fills a reserved range of a file in order: in place where that is memory, and
 // through a buffer where it is disk.
-type tapeWriter struct {
-	tape        *File
-	offset, end int64 // of window and of the stretch
+type runWriter struct {
+	file        *File
+	offset, end int64 // of window and of the range
 	window      []byte
 	filled      int
 	staged      bool
@@ -220,27 +255,28 @@ type tapeWriter struct {
 	err         error
 }
 
-func (t *tapeWriter) position() int64 { return t.offset + int64(t.filled) }
+func (w *runWriter) position() int64 { return w.offset + int64(w.filled) }
 
-func (t *tapeWriter) write(p []byte) {
+func (w *runWriter) write(p []byte) {
 	for {
-		n := copy(t.window[t.filled:], p)
-		if t.filled, p = t.filled+n, p[n:]; len(p) == 0 {
+		n := copy(w.window[w.filled:], p)
+		if w.filled, p = w.filled+n, p[n:]; len(p) == 0 {
 			return
 		}
-		_ = t.finish() // the error is kept
-		t.window = t.tape.Held(t.offset, t.end-t.offset)
-		if t.staged = len(t.window) == 0; t.staged {
-			*t.stage = slices.Grow((*t.stage)[:0], stageBytes)
-			t.window = (*t.stage)[:stageBytes]
+		_ = w.finish() // the error is kept
+		w.window = w.file.Held(w.offset, w.end-w.offset)
+		if w.staged = len(w.window) == 0; w.staged {
+			size := int(min(stageBytes, w.end-w.offset))
+			*w.stage = slices.Grow((*w.stage)[:0], size)
+			w.window = (*w.stage)[:size]
 		}
 	}
 }
 
-func (t *tapeWriter) finish() error {
-	if t.staged && t.err == nil {
-		_, t.err = t.tape.WriteAt(t.window[:t.filled], t.offset)
+func (w *runWriter) finish() error {
+	if w.staged && w.err == nil {
+		_, w.err = w.file.WriteAt(w.window[:w.filled], w.offset)
 	}
-	t.offset, t.filled = t.position(), 0
-	return t.err
+	w.offset, w.filled = w.position(), 0
+	return w.err
 }
