@@ -1,5 +1,7 @@
 package sdk
 
+import "iter"
+
 // A Bridge accounts for the change in one column's total within one group:
 //
 //	Before + Added + Removed + Changed + Moved + Duplicates = After
@@ -18,12 +20,15 @@ type Bridge struct {
 	Difference, Increases, Decreases, Cancelled string
 	// BlankBefore and BlankAfter count the rows whose amount is blank or null.
 	BlankBefore, BlankAfter int64
-	// Top has up to TopLimit contributions of the greatest magnitude, greatest first.
+	// Top has up to TopLimit contributions of the greatest magnitude, greatest first, but at most
+	// 10,000 so that it fits in memory.
 	Top      []Contribution
 	TopLimit int
+	// Listed yields all those that TopLimit asks for, starting with Top.
+	Listed iter.Seq2[*Contribution, error]
 	// Shown names the columns whose cells stand in Contribution.Shown.
 	Shown []string
-	// Contributions counts the rows and pairs that move the total, whether or not they are in Top.
+	// Contributions counts the rows and pairs that move the total, whether or not they are listed.
 	Contributions int64
 	// Differs reports that some row contributes, even if the contributions cancel.
 	Differs bool

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 	"github.com/tieout/tieout/host/internal/value/decimal"
@@ -13,24 +14,90 @@ import (
 
 var errUnbalanced = errors.New("a bridge does not close, which means that an input changed while it was being read")
 
-// Report adds the bridges and their tables to a run's output, after checking that each closes.
+// A Result is a job's finished bridges. It stays readable until its space is closed.
+type Result struct {
+	// Differs reports that some row contributes to some bridge.
+	Differs    bool
+	Tables     []sdk.Table
+	Warnings   []hint.Message
+	Suspicions []sdk.Suspicion
+	// Bridges are in report order, and each is valid until the next.
+	Bridges iter.Seq2[*Bridge, error]
+}
+
+// A Bridge accounts for the change in one column's total within one group.
+type Bridge struct {
+	// Name is the request's, and Column is the left one.
+	Name, Column string
+	By, Group    []string
+
+	Before, Added, Removed, Changed, Moved, Duplicates, After, Difference decimal.Decimal
+
+	format func() *sdk.Bridge
+}
+
+// Format returns the bridge as renderers take it.
+func (b *Bridge) Format() *sdk.Bridge { return b.format() }
+
+// Formatted yields the Format of each bridge.
+func (r *Result) Formatted(yield func(*sdk.Bridge, error) bool) {
+	for b, err := range r.Bridges {
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		if !yield(b.Format(), nil) {
+			return
+		}
+	}
+}
+
+// Report adds the bridges and their tables to a run's output.
 func (e *Engine) Report(out *sdk.Output) error {
+	r, err := e.Result()
+	out.Bridges, out.Tables = r.Formatted, append(out.Tables, r.Tables...)
+	return err
+}
+
+// Result returns the bridges, after checking that each closes.
+func (e *Engine) Result() (*Result, error) {
+	r := &Result{}
 	bridges, contributions := make([]int64, len(e.specs)), make([]int64, len(e.specs))
 	closed := true
 	err := e.walk(func(m *measure, _ sdk.Key, a *account) bool {
 		bridges[m.spec]++
 		contributions[m.spec] += int64(len(a.top))
 		closed = a.closes()
+		r.Differs = r.Differs || !a.increases.IsZero() || a.terms[before].amount.Cmp(a.terms[after].amount) != 0
 		return closed
 	})
 	if err == nil && !closed {
 		err = errUnbalanced
 	}
-	out.Bridges = e.bridges(func(int) bool { return true })
-	for spec := range e.specs {
-		out.Tables = append(out.Tables, e.bridgeTable(spec, bridges[spec]), e.contributionTable(spec, contributions[spec]))
+	r.Bridges = func(yield func(*Bridge, error) bool) {
+		more := true
+		err := e.walk(func(m *measure, group sdk.Key, a *account) bool {
+			t := &a.terms
+			b := &Bridge{
+				Name: e.specs[m.spec].Name, Column: m.sum.Name[job.Left], By: m.groupNames(),
+				Before: t[before].amount, Added: t[added].amount, Removed: t[removed].amount, Changed: t[changed].amount,
+				Moved: t[moved].amount, Duplicates: t[duplicates].amount, After: t[after].amount,
+				Difference: t[after].amount.Sub(t[before].amount), format: func() *sdk.Bridge { return e.bridge(m, group, a) },
+			}
+			for field := range group.Fields() {
+				b.Group = append(b.Group, string(field))
+			}
+			more = yield(b, nil)
+			return more
+		})
+		if more && err != nil {
+			yield(nil, err)
+		}
 	}
-	return err
+	for spec := range e.specs {
+		r.Tables = append(r.Tables, e.bridgeTable(spec, bridges[spec]), e.contributionTable(spec, contributions[spec]))
+	}
+	return r, err
 }
 
 func (a *account) closes() bool {
@@ -118,6 +185,10 @@ func (e *Engine) bridge(m *measure, group sdk.Key, a *account) *sdk.Bridge {
 			Key: c.key, Term: c.term.String(), Amount: spell(c.amount),
 			Before: own[job.Left], After: own[job.Right], LeftRow: c.rows[job.Left], RightRow: c.rows[job.Right],
 		})
+	}
+	b.Listed = func(yield func(*sdk.Contribution, error) bool) {
+		for i := 0; i < len(b.Top) && yield(&b.Top[i], nil); i++ {
+		}
 	}
 	return b
 }

@@ -1,26 +1,75 @@
 package rowdiff
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"math"
 
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/storage/pack"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 	"github.com/tieout/tieout/sdk"
 )
 
+// A Result is a finished row diff. It stays readable until its space is closed.
+type Result struct {
+	// Diff and Tables are nil if the rows were matched only for bridges.
+	Diff       *sdk.RowDiff
+	Tables     []sdk.Table
+	Warnings   []hint.Message
+	Suspicions []sdk.Suspicion
+	// Dropped counts each side's source rows whose key's sums came to zero.
+	Dropped [2]int64
+	// Paired has the positions of the key's columns and then of the compared ones.
+	Paired [][2]int
+
+	findings [kinds]*spill.Sorter
+}
+
+// Archive lets the result outlive the part of a space that it was computed in, and its inputs.
+func (r *Result) Archive(ctx context.Context) error {
+	for _, sorter := range r.findings {
+		if err := sorter.Archive(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Report adds the finished diff to a run's output.
 func (e *Engine) Report(out *sdk.Output) error {
-	if e.tally.Refusal != nil {
-		return e.tally.Refusal.err(e)
-	}
-	counts, err := e.counts([2]int64{out.Inputs[job.Left].Rows, out.Inputs[job.Right].Rows})
-	if err != nil || e.spec.MatchOnly {
-		out.Warnings = append(out.Warnings, lookalikeWarnings(e.tally.Keys.Causes())...)
+	r, err := e.Result()
+	if err != nil {
 		return err
+	}
+	out.Rows, out.Tables = r.Diff, append(out.Tables, r.Tables...)
+	for _, warning := range r.Warnings {
+		out.Warnings = append(out.Warnings, warning.In(hint.Flags))
+	}
+	return nil
+}
+
+// Result returns the outcome, once the engine has finished.
+func (e *Engine) Result() (*Result, error) {
+	if e.tally.Refusal != nil {
+		return nil, e.tally.Refusal.err(e)
+	}
+	r := &Result{findings: e.findings}
+	for _, c := range e.columns[:e.shown] {
+		r.Paired = append(r.Paired, c.Position)
+	}
+	warn := func(texts []string) {
+		for _, text := range texts {
+			r.Warnings = append(r.Warnings, hint.Say(text))
+		}
+	}
+	counts, err := e.counts([2]int64{e.inputs[job.Left].Rows(), e.inputs[job.Right].Rows()})
+	if err != nil || e.spec.MatchOnly {
+		warn(lookalikeWarnings(e.tally.Keys.Causes()))
+		return r, err
 	}
 	rows := &sdk.RowDiff{
 		Counts: counts, KeyCauses: e.tally.Keys.Causes(),
@@ -47,10 +96,9 @@ func (e *Engine) Report(out *sdk.Output) error {
 	for kind := range kinds {
 		rows.Differs = rows.Differs || e.tally.stored(kind) > 0
 	}
-	out.Rows = rows
-	out.Tables = append(out.Tables, e.tables(rows.Counts)...)
-	out.Warnings = append(out.Warnings, e.warnings()...)
-	return nil
+	r.Diff, r.Tables = rows, e.tables(rows.Counts)
+	warn(e.warnings())
+	return r, nil
 }
 
 // firstValue returns the first of the columns that a report lists as compared.
