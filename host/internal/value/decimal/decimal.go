@@ -143,23 +143,11 @@ func (d Decimal) Cmp(e Decimal) int {
 	return d.coefficient().Cmp(e.coefficient())
 }
 
-// Round returns d with at most places digits after the point, halves going away from zero.
-// Negative places round to tens, hundreds and so on.
-func (d Decimal) Round(places int) Decimal {
-	dropped := d.scale - places
-	if dropped <= 0 {
-		return d
-	}
-	if d.large == nil && dropped <= smallDigits {
-		unit := uint64(powers[dropped])
-		kept := int64((magnitude(d.small) + unit/2) / unit)
-		return Decimal{small: kept * int64(d.Sign()), scale: places}.WithScale(0)
-	}
-	unit := bigPower(dropped)
-	kept := new(big.Int).Rsh(unit, 1)
-	kept.Add(kept, d.Abs().coefficient()).Quo(kept, unit)
-	if d.Sign() < 0 {
-		kept.Neg(kept)
-	}
-	return fromBig(kept, places).WithScale(0)
+// Int64 returns d if it is a whole number that fits.
+func (d Decimal) Int64() (n int64, ok bool) {
+	d = d.Trim()
+	return d.small, d.large == nil && d.scale == 0
 }
+
+// Coefficient returns d × 10^Scale, if it fits.
+func (d Decimal) Coefficient() (n int64, fits bool) { return d.small, d.large == nil }

@@ -1,190 +1,154 @@
 package rule
 
 import (
-	"bytes"
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
+	"unicode/utf8"
 
+	"github.com/tieout/tieout/host/internal/hint"
+	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/value/decimal"
+	"github.com/tieout/tieout/host/internal/value/text"
 	"github.com/tieout/tieout/sdk"
 )
 
-// kinds is a set of ways in which two spellings of one value differ.
-type kinds uint8
-
-const (
-	whiteSpace kinds = 1 << iota
-	letterCase
-	numberSpelling
-	dateSpelling
-	nullSpelling
-	booleanSpelling
-)
-
-// kindNames and kindOptions follow the order of the kinds. Numbers and dates have no one option.
-var (
-	kindNames = [...]string{
-		"white_space", "letter_case", "number_spelling", "date_spelling", "null_spelling", "boolean_spelling",
-	}
-	kindOptions = [...]string{"--trim", "--ignore-case", "", "", "--null-equal", "--boolean"}
-)
-
-func (k kinds) pick(words []string) []string {
-	var picked []string
-	for i, word := range words {
-		if k>>i&1 != 0 && word != "" {
-			picked = append(picked, word)
-		}
-	}
-	return picked
-}
-
-// A finding describes one pair of cells that differ only in spelling.
-type finding struct {
-	Kinds kinds
-	// Incurable is set when no option would accept the pair.
-	Incurable bool
-	Readings  readings
-}
-
-// A Diagnosis tallies the differences that are only a matter of spelling. The zero value is
-// empty, and neither the order of additions nor that of merges changes its causes.
+// A Diagnosis tallies why the cells of one column differ. The zero value is empty, and neither
+// the order of additions nor that of merges changes its causes.
 type Diagnosis struct {
-	Findings map[finding]int64
+	Spellings    counts[spelling]
+	Changes      counts[change]
+	NullAndEmpty int64
+	// Longest is the most characters seen in a cell of each side.
+	Longest [2]int
+	// Applied has the features that had something to work on.
+	Applied features
+}
+
+type counts[K comparable] map[K]int64
+
+func (c *counts[K]) add(key K, n int64) {
+	if *c == nil {
+		*c = counts[K]{}
+	}
+	(*c)[key] += n
+}
+
+func (c *counts[K]) merge(other counts[K]) {
+	for key, n := range other {
+		c.add(key, n)
+	}
 }
 
 // Add considers two cells that r found unequal.
 func (d *Diagnosis) Add(r *Rule, left, right []byte) {
-	var f finding
-	if f.examine(r, left, right) {
-		d.count(f, 1)
+	d.Accept(r, left, right)
+	d.Measure(job.Left, left)
+	d.Measure(job.Right, right)
+	var s spelling
+	if s.examine(r, left, right) {
+		d.Spellings.add(s, 1)
+	} else if c, found := findChange(r, left, right); found {
+		d.Changes.add(c, 1)
 	}
 }
 
-// AddKey considers two unmatched keys whose loose forms are equal, each as Key returned its cells.
-func (d *Diagnosis) AddKey(left, right [][]byte) {
-	var exact Rule
-	var all finding
-	for i := range left {
-		if bytes.Equal(left[i], right[i]) {
-			continue
-		}
-		var f finding
-		if !f.examine(&exact, left[i], right[i]) {
-			return
-		}
-		all.Kinds |= f.Kinds
-		all.Incurable = all.Incurable || f.Incurable || f.Kinds&^(whiteSpace|letterCase) != 0
+// AddNullAndEmpty counts a null that differs from an empty text.
+func (d *Diagnosis) AddNullAndEmpty() { d.NullAndEmpty++ }
+
+// Measure notes the length of a cell. Whether text was truncated depends on every cell of its side.
+func (d *Diagnosis) Measure(side int, cell []byte) {
+	if len(cell) > d.Longest[side] {
+		d.Longest[side] = max(d.Longest[side], utf8.RuneCount(cell))
 	}
-	if all.Kinds != 0 {
-		d.count(all, 1)
+}
+
+// MayBeTruncated returns the length, in characters, at which one side was cut unless Measure finds
+// a longer cell.
+func (d *Diagnosis) MayBeTruncated(side int) (length int, ok bool) {
+	return d.Longest[side], d.Changes[change{Kind: truncated, Side: side, Size: d.Longest[side]}] > 0
+}
+
+// Accept considers two cells of different bytes that r found equal.
+func (d *Diagnosis) Accept(r *Rule, left, right []byte) {
+	if r.named != nil && r.on&^d.Applied != 0 {
+		d.Applied |= r.applicable(left, right, r.on&^d.Applied)
 	}
+}
+
+// applicable returns those of the wanted features that find their kind of value in two cells.
+func (r *Rule) applicable(left, right []byte, wanted features) features {
+	const numeric = numbers | tolerances | rounding | significance | narrowFloats
+	// Any text can be trimmed or folded, and any cell can be null.
+	found := cleaning | ignoreCase | nullWords | nullAsZero
+	left, right = r.clean(left), r.clean(right)
+	if wanted.has(numeric) {
+		_, err := r.equalNumbers(left, right)
+		found |= numeric.when(err != decimal.ErrSyntax || facesNull(left, right, func(side int, cell []byte) bool {
+			_, err := r.sides[side].notation.Parse(cell)
+			return err == nil
+		}))
+	}
+	if wanted.has(dates | timeTolerance) {
+		_, _, ok := r.times(left, right)
+		found |= (dates | timeTolerance).when(ok || facesNull(left, right, func(side int, cell []byte) bool {
+			_, ok := r.sides[side].time(cell)
+			return ok
+		}))
+	}
+	if wanted.has(jsonValues) {
+		_, _, ok := jsonForms(left, right)
+		found |= jsonValues.when(ok || text.IsNull(left) || text.IsNull(right))
+	}
+	_, leftWord := text.Truth(left)
+	_, rightWord := text.Truth(right)
+	return found | booleans.when(leftWord || rightWord || len(left) == 1 && left[0]|1 == '1')
+}
+
+// facesNull reports whether one cell is null and the other is read.
+func facesNull(left, right []byte, read func(side int, cell []byte) bool) bool {
+	return text.IsNull(left) && read(job.Right, right) || text.IsNull(right) && read(job.Left, left)
+}
+
+// Idle returns the settings that name the column but could apply to none of its differing cells.
+func (d *Diagnosis) Idle(r *Rule) []sdk.Setting {
+	return r.namedSettings(func(f features) bool { return d.Applied != 0 && !f.has(d.Applied) })
 }
 
 // Merge adds other's tally to d.
 func (d *Diagnosis) Merge(other *Diagnosis) {
-	for f, n := range other.Findings {
-		d.count(f, n)
+	d.Spellings.merge(other.Spellings)
+	d.Changes.merge(other.Changes)
+	d.NullAndEmpty += other.NullAndEmpty
+	d.Applied |= other.Applied
+	for side, length := range other.Longest {
+		d.Longest[side] = max(d.Longest[side], length)
 	}
 }
 
-func (d *Diagnosis) count(f finding, n int64) {
-	if d.Findings == nil {
-		d.Findings = map[finding]int64{}
-	}
-	d.Findings[f] += n
-}
-
-// examine fills in f and reports whether the cells differ only in spelling.
-func (f *finding) examine(r *Rule, left, right []byte) bool {
-	a, b := trim(left), trim(right)
-	padded := !r.trim && (len(a) != len(left) || len(b) != len(right))
-	if inner, alike := textKinds(a, b); alike {
-		return f.examineText(r, left, right, inner, padded)
-	}
-	if padded {
-		if f.Kinds = whiteSpace; r.acceptsWith(whiteSpace, left, right) {
-			return true
-		}
-	}
-	if isNullWord(a) && isNullWord(b) {
-		f.Kinds |= nullSpelling
-		return true
-	}
-	if x, y, ok := r.truths(a, b); ok {
-		f.Kinds |= booleanSpelling
-		return x == y
-	}
-	if sameDigits(a, b) && f.Readings.tryNotations(r, a, b) {
-		f.Kinds |= numberSpelling
-		return true
-	}
-	f.Kinds |= dateSpelling
-	return mayBeDate(a) && mayBeDate(b) && f.Readings.tryLayouts(r, a, b)
-}
-
-// examineText takes cells that are alike but for white space and letter case; inner says how
-// they differ once trimmed.
-func (f *finding) examineText(r *Rule, left, right []byte, inner kinds, padded bool) bool {
-	if f.Kinds = inner; r.ignoreCase {
-		f.Kinds &^= letterCase
-	}
-	// Equal padding needs no option.
-	if padded && !r.acceptsWith(f.Kinds&letterCase, left, right) {
-		f.Kinds |= whiteSpace
-	}
-	f.Incurable = inner&whiteSpace != 0
-	return f.Incurable || r.acceptsWith(f.Kinds, left, right)
-}
-
-func (r *Rule) acceptsWith(accepted kinds, left, right []byte) bool {
-	loose := *r
-	loose.trim = r.trim || accepted&whiteSpace != 0
-	loose.ignoreCase = r.ignoreCase || accepted&letterCase != 0
-	equal, _ := loose.Equal(left, right)
-	return equal
-}
-
-// Causes returns the tally, the commonest cause first. A cause of several kinds joins their names
-// with "_and_".
+// Causes returns the tally, the commonest cause first.
 func (d *Diagnosis) Causes() []sdk.Cause {
-	type label struct{ kind, option string }
-	counts := map[label]int64{}
-	note := func(f finding, n int64, spelling []string) {
-		l := label{kind: strings.Join(f.Kinds.pick(kindNames[:]), "_and_")}
-		if !f.Incurable {
-			l.option = strings.Join(append(f.Kinds.pick(kindOptions[:]), spelling...), " ")
-		}
-		counts[l] += n
+	causes := append(spellingCauses(d.Spellings), changeCauses(d.Changes, d.Longest)...)
+	if d.NullAndEmpty > 0 {
+		causes = append(causes, sdk.Cause{Kind: "null_and_empty", Count: d.NullAndEmpty, Fix: []sdk.Setting{{Name: "null-equal"}}})
 	}
-	for f, n := range d.Findings {
-		if f.Readings == (readings{}) {
-			note(f, n, nil)
-		}
-	}
-	for _, kind := range [...]kinds{numberSpelling, dateSpelling} {
-		open := maps.Clone(d.Findings)
-		maps.DeleteFunc(open, func(f finding, _ int64) bool { return f.Kinds&kind == 0 || f.Readings == readings{} })
-		for len(open) > 0 {
-			best := bestChoice(open)
-			for f, n := range open {
-				if f.Readings.agree(best) {
-					note(f, n, best.options(kind))
-				}
-				// Cells that the best choice reads as different values do differ.
-				if f.Readings.cover(best) {
-					delete(open, f)
-				}
-			}
+	return arrange(causes)
+}
+
+// arrange fills in the options, adds up the causes that are alike, and sorts them.
+func arrange(causes []sdk.Cause) []sdk.Cause {
+	var merged []sdk.Cause
+	for _, c := range causes {
+		c.Option = hint.Flags(c.Fix...)
+		if at := slices.IndexFunc(merged, func(m sdk.Cause) bool { return compareLabels(m, c) == 0 }); at >= 0 {
+			merged[at].Count += c.Count
+		} else {
+			merged = append(merged, c)
 		}
 	}
-	var causes []sdk.Cause
-	for l, n := range counts {
-		causes = append(causes, sdk.Cause{Kind: l.kind, Count: n, Option: l.option})
-	}
-	slices.SortFunc(causes, func(a, b sdk.Cause) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Option, b.Option))
-	})
-	return causes
+	slices.SortFunc(merged, func(a, b sdk.Cause) int { return cmp.Or(cmp.Compare(b.Count, a.Count), compareLabels(a, b)) })
+	return merged
+}
+
+func compareLabels(a, b sdk.Cause) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Option, b.Option), cmp.Compare(a.Detail, b.Detail))
 }

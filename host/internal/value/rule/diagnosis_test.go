@@ -29,7 +29,7 @@ func TestCauses(t *testing.T) {
 		{"--numeric", " 1.50|1.5", "1 white_space --trim"},
 		{"", "01/02/2024|2024-01-02|12/31/2024|2024-12-31|03/04/2024|2024-04-03", "2 date_spelling --left-date-layout MM/DD/YYYY"},
 		{"", "2024-01-02 00:00:00|2024-01-02", "1 date_spelling --date-layout YYYY-MM-DD"},
-		{"", "20240102|Jan 2, 2024", `1 date_spelling --left-date-layout YYYYMMDD --right-date-layout "MMM DD, YYYY"`},
+		{"", "20240102|Jan 2, 2024", "1 date_spelling --left-date-layout YYYYMMDD --right-date-layout 'MMM DD, YYYY'"},
 		{"--left-date-layout DD/MM/YYYY --right-date-layout MM/DD/YYYY", "01/02/2024|01/02/2024", ""},
 	} {
 		r := mustCompile(t, c.flags)

@@ -3,39 +3,27 @@ package rule
 import (
 	"bytes"
 	"math/bits"
-	"strings"
-	"sync"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/value/datetime"
 	"github.com/tieout/tieout/host/internal/value/decimal"
+	"github.com/tieout/tieout/host/internal/value/notation"
+	"github.com/tieout/tieout/host/internal/value/text"
+	"github.com/tieout/tieout/sdk"
 )
 
-const maxSpellings = 16
-
-// commonPictures are the date layouts that a diagnosis tries, likeliest first.
-var commonPictures = [maxSpellings]string{
-	"YYYY-MM-DD", "DD/MM/YYYY", "MM/DD/YYYY", "DD.MM.YYYY", "DD-MM-YYYY", "MM-DD-YYYY", "YYYY/MM/DD", "YYYYMMDD",
-	"DD/MM/YY", "MM/DD/YY", "DD.MM.YY", "DD-MMM-YYYY", "DD-MMM-YY", "DD MMM YYYY", "MMM DD, YYYY", "MMM DD YYYY",
-}
-
-var commonLayouts = sync.OnceValue(func() []layout {
-	layouts := make([]layout, maxSpellings)
-	for i, picture := range commonPictures {
-		layouts[i], _ = compileLayout(picture)
-	}
-	return layouts
-})
+const maxReadings = max(datetime.NumCommon, len(notation.Common))
 
 // readings records how two cells fare under each of the common notations, or each of the common
-// layouts. Spelling 0 is whatever the rule already says of that side.
+// layouts. Reading 0 is whatever the rule already says of that side.
 type readings struct {
-	// Readable has a bit for each spelling that reads that side's cell.
-	Readable [2]uint16
-	// Agreeing has, for each left spelling, a bit for each right one that gives the same value.
-	Agreeing [maxSpellings]uint16
+	// Readable has a bit for each reading that fits that side's cell.
+	Readable [2]uint32
+	// Agreeing has, for each left reading, a bit for each right one that gives the same value.
+	Agreeing [maxReadings]uint32
 }
 
-// A choice is one spelling for each side.
+// A choice is one reading for each side.
 type choice [2]int
 
 func (r *readings) agree(c choice) bool { return r.Agreeing[c[job.Left]]>>c[job.Right]&1 != 0 }
@@ -48,7 +36,7 @@ func (r *readings) cover(c choice) bool {
 func (r *readings) pair(same func(left, right int) bool) (found bool) {
 	for lefts := r.Readable[job.Left]; lefts != 0; lefts &= lefts - 1 {
 		for rights := r.Readable[job.Right]; rights != 0; rights &= rights - 1 {
-			if i, j := bits.TrailingZeros16(lefts), bits.TrailingZeros16(rights); same(i, j) {
+			if i, j := bits.TrailingZeros32(lefts), bits.TrailingZeros32(rights); same(i, j) {
 				r.Agreeing[i] |= 1 << j
 				found = true
 			}
@@ -57,24 +45,37 @@ func (r *readings) pair(same func(left, right int) bool) (found bool) {
 	return found
 }
 
-func (r *readings) tryNotations(rule *Rule, left, right []byte) bool {
-	if rule.notations == [2]notation{} && r.tryPlain(left, right) {
-		return true
+// tryNotations returns the kind of spelling by which two cells are one number, or 0.
+func (r *readings) tryNotations(rule *Rule, left, right []byte) kinds {
+	var plain notation.Notation
+	if rule.sides[job.Left].notation == plain && rule.sides[job.Right].notation == plain && r.tryPlain(left, right) {
+		return numberSpelling
 	}
-	var values [2][len(commonNotations)]decimal.Decimal
+	var values [2][len(notation.Common)]Amount
 	for side, cell := range [...][]byte{left, right} {
-		stated := rule.notations[side]
-		for i, n := range commonNotations {
+		stated := rule.sides[side].notation
+		for i, n := range &notation.Common {
 			if i == 0 {
 				n = stated
 			}
-			var err error
-			if values[side][i], err = n.parse(cell); err == nil && n.extends(stated) {
+			if value, currency, err := n.Read(cell); err == nil && n.Extends(stated) {
+				values[side][i] = Amount{Value: value, Currency: currency}
 				r.Readable[side] |= 1 << i
 			}
 		}
 	}
-	return r.pair(func(i, j int) bool { return values[job.Left][i].Cmp(values[job.Right][j]) == 0 })
+	kind := accountingSpelling
+	if !r.pair(func(i, j int) bool {
+		a, b := &values[job.Left][i], &values[job.Right][j]
+		same := a.Value.Cmp(b.Value) == 0 && !a.Currency.Conflicts(b.Currency)
+		if same && max(i, j) < notation.FirstAccounting {
+			kind = numberSpelling
+		}
+		return same
+	}) {
+		return 0
+	}
+	return kind
 }
 
 // tryPlain settles the commonest case, 1.50 against 1.5, without reading it in every notation.
@@ -86,13 +87,13 @@ func (r *readings) tryPlain(left, right []byte) bool {
 	}
 	for side, cell := range [...][]byte{left, right} {
 		whole := bytes.IndexByte(cell, '.') < 0
-		for i, n := range &commonNotations {
-			if whole || !n.comma {
+		for i, n := range &notation.Common {
+			if whole || n.DecimalMark() == '.' {
 				r.Readable[side] |= 1 << i
 			}
 		}
 	}
-	for i := range commonNotations {
+	for i := range notation.Common {
 		r.Agreeing[i] = r.Readable[job.Left] >> i & 1 * r.Readable[job.Right]
 	}
 	return true
@@ -105,71 +106,75 @@ func (r *readings) tryLayouts(rule *Rule, left, right []byte) bool {
 	if isBareISO(left) && isBareISO(right) {
 		return false
 	}
-	var values [2][maxSpellings]instant
+	var values [2][datetime.NumCommon]datetime.Time
 	*r = readings{}
 	for side, cell := range [...][]byte{left, right} {
+		reader := &rule.sides[side]
 		var ok bool
-		if values[side][0], ok = rule.layouts[side].readOrISO(cell); ok {
+		if values[side][0], ok = reader.time(cell); ok {
 			r.Readable[side] = 1
 			continue
 		}
-		for i, l := range commonLayouts() {
-			if values[side][i], ok = l.read(cell); ok {
+		for i := 1; i < datetime.NumCommon; i++ {
+			t, ok := datetime.Common()[i].ReadStrictly(cell)
+			if ok && reader.zone != nil {
+				t, ok = t.In(reader.zone)
+			}
+			if values[side][i] = t; ok {
 				r.Readable[side] |= 1 << i
 			}
 		}
 	}
-	return r.pair(func(i, j int) bool { return values[job.Left][i] == values[job.Right][j] })
+	return r.pair(func(i, j int) bool { return values[job.Left][i].Equal(values[job.Right][j]) })
 }
 
-// bestChoice returns the spellings that account for most findings, the simplest on a tie.
-func bestChoice(findings map[finding]int64) choice {
-	var best choice
-	var most int64
-	for i := range maxSpellings * maxSpellings {
-		c := choice{i / maxSpellings, i % maxSpellings}
-		var total int64
-		for f, n := range findings {
-			if f.Readings.agree(c) {
-				total += n
+// bestChoice returns the readings that account for most pairs, the simplest on a tie.
+func bestChoice(spellings counts[spelling]) choice {
+	var totals [maxReadings][maxReadings]int64
+	for s, n := range spellings {
+		for i, rights := range s.Readings.Agreeing {
+			for ; rights != 0; rights &= rights - 1 {
+				totals[i][bits.TrailingZeros32(rights)] += n
 			}
 		}
-		if total > most {
-			best, most = c, total
+	}
+	var best choice
+	for i := range totals {
+		for j, total := range totals[i] {
+			if total > totals[best[job.Left]][best[job.Right]] {
+				best = choice{i, j}
+			}
 		}
 	}
 	return best
 }
 
-var sidePrefixes = [...]string{"--left-", "--right-"}
-
-// options returns the flags that make choice c of numberSpelling or dateSpelling.
-func (c choice) options(kind kinds) []string {
-	var words []string
+// settings returns those that make choice c, among layouts for dateSpelling and else among notations.
+func (c choice) settings(family kinds) []sdk.Setting {
+	var settings []sdk.Setting
 	for side, i := range c {
 		switch {
 		case i == 0:
-		case kind == numberSpelling:
-			words = append(words, commonNotations[i].options(sidePrefixes[side])...)
-		case strings.Contains(commonPictures[i], " "):
-			words = append(words, sidePrefixes[side]+`date-layout "`+commonPictures[i]+`"`)
+		case family == dateSpelling:
+			settings = append(settings, sdk.Setting{Name: "date-layout", Value: datetime.Common()[i].Name(), Side: sideNames[side]})
 		default:
-			words = append(words, sidePrefixes[side]+"date-layout "+commonPictures[i])
+			settings = append(settings, notation.Common[i].Settings(sideNames[side])...)
 		}
 	}
 	switch {
-	case words != nil:
-		return words
-	case kind == numberSpelling:
-		return []string{"--numeric"}
+	case settings != nil:
+		return settings
+	case family == dateSpelling:
+		return []sdk.Setting{{Name: "date-layout", Value: datetime.Common()[0].Name()}}
 	}
-	return []string{"--date-layout " + commonPictures[0]}
+	return []sdk.Setting{{Name: "numeric"}}
 }
 
 // sameDigits cheaply rules out most pairs that are not one number: it compares their significant
 // digits, ignoring marks and any exponent.
 func sameDigits(a, b []byte) bool {
-	if len(a) == 0 || len(b) == 0 || a[0] > '9' || b[0] > '9' {
+	a, b = skipLetters(a), skipLetters(b)
+	if len(a) == 0 || len(b) == 0 {
 		return false
 	}
 	for {
@@ -182,75 +187,29 @@ func sameDigits(a, b []byte) bool {
 	}
 }
 
-func nextNonZero(text []byte) (digit byte, rest []byte) {
-	for i, c := range text {
+// skipLetters passes over what may be the letters of a currency, and returns nil if there are more.
+func skipLetters(cell []byte) []byte {
+	const most = len("-(USD")
+	for i, c := range cell {
+		if text.IsDigit(c) {
+			return cell[i:]
+		} else if i >= most && text.IsLetter(c) {
+			return nil
+		}
+	}
+	if len(cell) > 0 && text.IsLetter(cell[len(cell)-1]) {
+		return nil
+	}
+	return cell
+}
+
+func nextNonZero(cell []byte) (digit byte, rest []byte) {
+	for i, c := range cell {
 		if c-'1' < 9 {
-			return c, text[i+1:]
-		} else if isLetter(c) {
+			return c, cell[i+1:]
+		} else if text.IsLetter(c) {
 			break
 		}
 	}
 	return 0, nil
-}
-
-// mayBeDate cheaply rules out most cells that no common layout reads.
-func mayBeDate(cell []byte) bool {
-	const shortest, longest = len("1/1/24"), 64
-	if len(cell) < shortest || len(cell) > longest {
-		return false
-	}
-	switch lead := countDigits(cell[:min(len(cell), 9)]); lead {
-	case 0:
-		d := dateReader{rest: cell}
-		return d.name(month, monthNames[:])
-	case 1, 2, 4:
-		mark := cell[lead]
-		if mark == '.' { // as opposed to a decimal point
-			next := lead + 1 + countDigits(cell[lead+1:])
-			return next < len(cell) && cell[next] == '.'
-		}
-		return mark == '-' || mark == '/' || mark == ' '
-	case 8:
-		return string(cell[:2]) == "19" || string(cell[:2]) == "20"
-	}
-	return false
-}
-
-// AppendLooseKey appends a form shared by cells that differ only in white space, letter case or
-// the spelling of a number, date or null. Dates that swap day and month share one too, since a
-// cell alone does not say which comes first; AddKey tells them apart.
-func AppendLooseKey(dst, cell []byte) []byte {
-	if cell = trim(cell); isNullWord(cell) {
-		return dst
-	}
-	if mayBeDate(cell) {
-		for _, l := range commonLayouts() {
-			if at, ok := l.read(cell); ok {
-				return appendLooseDate(dst, at)
-			}
-		}
-	}
-	if cell[0] <= '9' {
-		for _, n := range commonNotations[:4] {
-			if form, ok := n.appendCanonical(dst, cell); ok {
-				return form
-			}
-		}
-	}
-	for len(cell) > 0 {
-		if c := cell[0]; isGraphic(c) {
-			dst, cell = append(dst, lowerASCII(c)), cell[1:]
-			continue
-		}
-		c, size := nextLoose(cell)
-		dst, cell = appendCharacter(dst, c), cell[size:]
-	}
-	return dst
-}
-
-func appendLooseDate(dst []byte, at instant) []byte {
-	const secondsPerDay = 24 * 60 * 60
-	y, m, d := at.time().Date()
-	sinceMidnight := instant{(at.seconds%secondsPerDay + secondsPerDay) % secondsPerDay, at.nanos}
-	return sinceMidnight.append(append(dst, 0, byte(y>>8), byte(y), byte(min(int(m), d)), byte(max(int(m), d))))
 }

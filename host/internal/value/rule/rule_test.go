@@ -6,22 +6,29 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
 )
 
-// compile reads flags such as `--trim --left-date-layout "DD MMM YYYY"`.
+// compile reads flags such as --trim --left-date-layout 'DD MMM YYYY'.
 func compile(flags string) (*Rule, error) {
 	var rules job.Rules
 	for _, flag := range strings.Split(" "+flags, " --")[1:] {
 		name, value, _ := strings.Cut(strings.TrimSpace(flag), " ")
-		if err := Set(&rules, name, cmp.Or(strings.Trim(value, `"`), "true")); err != nil {
+		if err := Set(&rules, name, cmp.Or(unquote(value), "true")); err != nil {
 			return nil, err
 		}
 	}
 	return New(rules)
+}
+
+func unquote(word string) string {
+	if len(word) > 1 && (word[0] == '\'' || word[0] == '"') {
+		return strings.ReplaceAll(word[1:len(word)-1], `'\''`, "'")
+	}
+	return word
 }
 
 func mustCompile(t testing.TB, flags string) *Rule {
@@ -42,7 +49,7 @@ var verdicts = map[string][]string{
 	"--null-equal --null-as-zero": {"NULL = 0.00", " ≠ 1", "x ≠ ", "1.0 ≠ 1"},
 	"--boolean --numeric":         {"Yes = 1.0", "f = NO", "N ≠ true", "y ≠ 2"},
 	"--numeric": {
-		"007 = 7", "1e3 = 1000", "-0.00 = 0", "100 ≠ 10", "1,000 ≠ 1000", "1_000 ≠ 1000", " 1 ≠ 1", "inf ≠ Inf",
+		"007 = 7", "1e3 = 1000", "-0.00 = 0", "100 ≠ 10", "1,000 ≠ 1000", "1_000 ≠ 1000", " 1 ≠ 1", "inf = Infinity", "inf ≠ -inf",
 		"111111111122222222223333333331 ≠ 111111111122222222223333333332", "12e45678 ≠ 5", "10e45678 = 1e45679",
 	},
 	"--tolerance 0.01":          {"1.09 = 1.10", "5 ≠ 4.989", "inf ≠ 1", "1e99999 ≠ x"},
@@ -57,8 +64,8 @@ var verdicts = map[string][]string{
 	"--decimal-comma --left-thousands space":   {"1\u202f234,5 = 1234,50"},
 	"--left-date-layout YYYYMMDD --numeric":    {"20240102 = 2024-01-02", "2024012 ≠ 2024-01-02", "1.0 = 1"},
 	"--left-date-layout %Y.%j":                 {"2024.366 = 2024-12-31", "2023.366 ≠ 2024-01-01"},
-	`--left-date-layout "%a, %e %B %y %I%p"`:   {"Tue,  2 jan 24 12am = 2024-01-02", "Mon, 2 January 24 1pm ≠ 2024-01-02 13:00"},
-	`--left-date-layout "%F %T.%f %z"`:         {"2024-01-02 10:00:00.5 +0130 = 2024-01-02T08:30:00.500Z"},
+	"--left-date-layout '%a, %e %B %y %I%p'":   {"Tue,  2 jan 24 12am = 2024-01-02", "Mon, 2 January 24 1pm ≠ 2024-01-02 13:00"},
+	"--left-date-layout '%F %T.%f %z'":         {"2024-01-02 10:00:00.5 +0130 = 2024-01-02T08:30:00.500Z"},
 	"--left-date-layout dd.mm.yy hh:mm:ss.SSS": {"2.1.69 03:04:05.600 = 1969-01-02 03:04:05.6"},
 	"--left-date-layout DD/MM/YYYY": {
 		"2/1/2024 = 2024-01-02", "29/02/2024 = 2024-02-29T00:00:00", "29/02/2023 ≠ 2023-03-01", "00/02/2024 ≠ 2024-01-31",
@@ -77,7 +84,7 @@ func TestEqual(t *testing.T) {
 			if got, err := r.Equal(left, right); got != want || err != nil {
 				t.Errorf("%s: %q is %v, %v", flags, pair, got, err)
 			}
-			if strings.Contains(flags, "tolerance") || r.nullZero {
+			if !r.Transitive() {
 				continue
 			}
 			a, leftErr := r.AppendCanonical(nil, job.Left, left)
@@ -102,7 +109,7 @@ func TestBadRules(t *testing.T) {
 		"--date-layout %d/%q": "%q", "--date-layout YYYY-MM-MM": "twice", "--date-layout JJ/MM/AAAA": "'J'",
 		"--decimal-places 99999": "limited", "--trim maybe": "true or false", "--trimm": "unknown rule",
 	} {
-		if _, err := compile(flags); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := compile(flags); err == nil || !strings.Contains(hint.Describe(err).In(hint.Flags), want) {
 			t.Errorf("%s: got %v, want an error with %q", flags, err, want)
 		}
 	}
@@ -136,7 +143,7 @@ func TestAmount(t *testing.T) {
 		if blank {
 			got = "blank"
 		} else if err != nil {
-			got = err.Error()
+			got = hint.Describe(err).In(hint.Flags)
 		}
 		if got != c.want {
 			t.Errorf("Amount(%q) gives %s, want %s", c.cell, got, c.want)
@@ -164,22 +171,4 @@ func TestOrdinaryCellsDoNotAllocate(t *testing.T) {
 	}); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
-}
-
-func FuzzLayout(f *testing.F) {
-	f.Add("%d %b %Y %H:%M:%S.%f%z", "2 Jan 2024 10:00:00.5+01:00")
-	f.Add("YYYYMMDDhhmmss", "20240229235959")
-	f.Add("%", "2024-02-30")
-	f.Fuzz(func(t *testing.T, text, cell string) {
-		l, _ := compileLayout(text)
-		at, ok := l.readOrISO([]byte(cell))
-		if want, err := time.Parse(time.DateOnly, cell); l == nil && err == nil && (!ok || !at.time().Equal(want)) {
-			t.Errorf("%q reads as %v, %v", cell, at, ok)
-		}
-		if y := at.time().Year(); ok && y >= 0 && y <= 9999 {
-			if again, _ := isoLayout.read([]byte(at.String())); again != at {
-				t.Errorf("%v reads back as %v", at, again)
-			}
-		}
-	})
 }
