@@ -22,13 +22,17 @@ type executable struct {
 	pin        []byte
 	process    *plugin.Process
 	err        error
-	used       bool // it supplied a format or a sink
+	used       bool // it supplied a format, a store or a sink
 }
 
 func (r *Registry) start(ctx context.Context, e *executable) (sdk.Extension, error) {
 	if e.process == nil && e.err == nil {
 		if e.process, e.err = plugin.Start(ctx, &plugin.Config{Path: e.path, SHA256: e.pin}); e.err == nil {
 			r.running = append(r.running, e)
+		} else if ctx.Err() != nil {
+			// One caller giving up says nothing of the plugin, which others may still want.
+			e.err = nil
+			return sdk.Extension{}, ctx.Err()
 		}
 	}
 	if e.err != nil {
@@ -95,7 +99,7 @@ func (e *executable) checkPin() error {
 	return fmt.Errorf("plugin %s is not the pinned one: its SHA-256 is %x", e.path, hash.Sum(nil))
 }
 
-// PluginsInUse returns the paths of the plugins that have supplied a format or a sink.
+// PluginsInUse returns the paths of the plugins that have supplied a format, a store or a sink.
 func (r *Registry) PluginsInUse() (paths []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

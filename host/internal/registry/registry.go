@@ -1,16 +1,14 @@
-// Package registry resolves formats, operations, renderers and sinks by name. Built-ins come
-// first, and a plugin is started only when none of them will do.
+// Package registry resolves formats, stores, operations, renderers and sinks by name. Built-ins
+// come first, and a plugin is started only when none of them will do.
 package registry
 
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/tieout/tieout/host/internal/input/location"
 	"github.com/tieout/tieout/host/internal/suggest"
 	"github.com/tieout/tieout/sdk"
 )
@@ -34,6 +32,7 @@ func New(builtins ...sdk.Extension) *Registry {
 		r.builtin.Operations = append(r.builtin.Operations, ext.Operations...)
 		r.builtin.Renderers = append(r.builtin.Renderers, ext.Renderers...)
 		r.builtin.Sinks = append(r.builtin.Sinks, ext.Sinks...)
+		r.builtin.Stores = append(r.builtin.Stores, ext.Stores...)
 	}
 	return r
 }
@@ -62,57 +61,6 @@ func (r *Registry) Renderer(name string) (sdk.Renderer, error) {
 
 // Operations returns every operation.
 func (r *Registry) Operations() []sdk.Operation { return r.builtin.Operations }
-
-// FormatFor returns the format that claims a location's scheme or extension. Not finding one is
-// an error where the location cannot be text.
-func (r *Registry) FormatFor(ctx context.Context, path string) (format sdk.Format, found bool, err error) {
-	scheme := schemeOf(path)
-	label := strings.ToLower(filepath.Ext(location.TrimCompression(path)))
-	claims := func(f sdk.Format) bool { return slices.Contains(f.Extensions, label) }
-	if scheme != "" {
-		label, claims = scheme+"://", func(f sdk.Format) bool { return slices.Contains(f.Schemes, scheme) }
-	}
-	if len(label) <= len(".") {
-		return format, false, nil
-	}
-	name, shipped := pluginFor(label)
-	format, found, err = search(ctx, r, name, formatsOf, claims)
-	switch {
-	case found || err != nil:
-		return format, found, err
-	case shipped:
-		return format, false, fmt.Errorf("reading %s needs the plugin %s%s, which is not %s", label, prefix, name, places)
-	case scheme != "":
-		return format, false, fmt.Errorf("no format reads %s locations: no plugin for them is %s", label, places)
-	}
-	r.warnOfBroken(label)
-	return format, false, nil
-}
-
-// pluginFor returns the plugin likeliest to claim an extension or scheme, and whether it is one
-// that comes with tieout.
-func pluginFor(label string) (name string, shipped bool) {
-	switch name = strings.Trim(label, ".:/"); label {
-	case ".parquet", ".xlsx", ".sqlite", "postgres://":
-		return name, true
-	case ".xlsm":
-		return "xlsx", true
-	case ".db", ".sqlite3":
-		return "sqlite", true
-	case "postgresql://":
-		return "postgres", true
-	}
-	return name, false
-}
-
-// schemeOf returns a URL's scheme in lower case, or "" for a path. One letter is a drive.
-func schemeOf(location string) string {
-	scheme, _, found := strings.Cut(strings.ToLower(location), "://")
-	if !found || len(scheme) < 2 || scheme[0] < 'a' || strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-.") != "" {
-		return ""
-	}
-	return scheme
-}
 
 func formatsOf(ext sdk.Extension) []sdk.Format { return ext.Formats }
 

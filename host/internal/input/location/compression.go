@@ -50,7 +50,9 @@ func decompress(r io.Reader) (io.Reader, error) {
 	u := &unpacker{}
 	packed := bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		n, err := r.Read(p)
-		u.packed += int64(n)
+		if u.packed += int64(n); err != nil && !errors.Is(err, io.EOF) {
+			u.readErr = err
+		}
 		return n, err
 	}), 64<<10)
 	head, err := packed.Peek(4)
@@ -72,6 +74,7 @@ type unpacker struct {
 	*compression
 	content          io.Reader
 	packed, unpacked int64
+	readErr          error // of the stored bytes, which is no fault of the data
 }
 
 func (u *unpacker) Read(p []byte) (int, error) {
@@ -87,6 +90,8 @@ func (u *unpacker) explain(err error) error {
 	switch {
 	case err == nil || errors.Is(err, io.EOF):
 		return err
+	case u.readErr != nil:
+		return u.readErr
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("the %s data is cut off", u.name)
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):

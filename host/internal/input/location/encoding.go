@@ -13,6 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
+
+	"github.com/tieout/tieout/host/internal/hint"
+	"github.com/tieout/tieout/sdk"
 )
 
 // A charset is a text encoding. Its zero value is UTF-8, which is read as it stands.
@@ -108,7 +111,8 @@ func (d *strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read in
 		// The character is genuine only if it encodes back to the bytes that were read.
 		if again, encodeErr := d.encoding.NewEncoder().Bytes(text); encodeErr != nil || !bytes.Equal(again, src[:read]) {
 			line := d.lines + int64(bytes.Count(text[:at], []byte("\n"))) + 1
-			return at, read, fmt.Errorf("line %d: the bytes are not valid %s; name the right encoding with --encoding", line, d.name)
+			return at, read, hint.Advise(fmt.Errorf("line %d: the bytes are not valid %s", line, d.name),
+				hint.Say("; name the right encoding with ", sdk.Setting{Name: "encoding"}))
 		}
 	}
 	d.lines += int64(bytes.Count(text, []byte("\n")))

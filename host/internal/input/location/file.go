@@ -5,24 +5,30 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strconv"
+
+	"github.com/tieout/tieout/sdk"
 )
 
-// ErrChanged reports a file that was modified while it was being read.
-var ErrChanged = errors.New("the file changed while it was being read; run again once it is complete")
-
-// A file is a source as it is stored. It serves as Bytes only if it is regular.
-type file struct {
-	*os.File
-	info os.FileInfo // nil unless the file is regular
-	base int64       // where the content starts
+// Describe returns a local file as a store would list it.
+func Describe(path string, info os.FileInfo) sdk.Object {
+	return sdk.Object{URL: path, Size: info.Size(), Version: strconv.FormatInt(info.ModTime().UnixNano(), 36)}
 }
 
-func openStored(ctx context.Context, location string) (*file, error) {
+// A file is a path or standard input. It serves as Bytes only if it is regular.
+type file struct {
+	*os.File
+	info   os.FileInfo // nil unless the file is regular
+	base   int64       // where the content starts
+	digest *digest
+}
+
+func openFile(ctx context.Context, location string, listed *sdk.Object) (*file, error) {
 	f := &file{File: os.Stdin}
 	if location != "-" {
 		var err error
 		if f.File, err = openInterruptibly(ctx, location); err != nil {
-			return nil, withoutPath(err)
+			return nil, WithoutPath(err)
 		}
 	}
 	info, err := f.Stat()
@@ -30,13 +36,17 @@ func openStored(ctx context.Context, location string) (*file, error) {
 	case err != nil:
 	case info.IsDir():
 		err = errors.New("cannot read: it is a directory")
+	case listed != nil && Describe(listed.URL, info) != *listed:
+		err = ErrChanged
 	// Files that the kernel makes up as they are read claim to be regular and empty.
 	case info.Mode().IsRegular() && info.Size() > 0:
 		f.info = info
 		f.base, err = f.Seek(0, io.SeekCurrent)
+	default:
+		widenPipe(f.File)
 	}
 	if err != nil {
-		return nil, errors.Join(withoutPath(err), f.Close())
+		return nil, errors.Join(WithoutPath(err), f.Close())
 	}
 	return f, nil
 }
@@ -64,7 +74,7 @@ func openInterruptibly(ctx context.Context, path string) (*os.File, error) {
 func (f *file) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := f.File.ReadAt(p, f.base+offset)
 	if err != nil {
-		err = withoutPath(err)
+		err = WithoutPath(err)
 	}
 	return n, err
 }
@@ -95,13 +105,15 @@ func (f *file) Unchanged() error {
 	}
 	now, err := f.Stat()
 	if err != nil {
-		return withoutPath(err)
+		return WithoutPath(err)
 	}
 	if now.Size() != f.info.Size() || !now.ModTime().Equal(f.info.ModTime()) {
 		return ErrChanged
 	}
 	return nil
 }
+
+func (f *file) SHA256(ctx context.Context) (string, error) { return f.digest.wait(ctx) }
 
 func (f *file) Progress(offset int64) int64 { return f.base + offset }
 func (*file) Seekable() bool                { return true }

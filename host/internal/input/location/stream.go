@@ -2,7 +2,10 @@ package location
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"hash"
 	"io"
 	"math"
 	"sync"
@@ -18,10 +21,12 @@ const (
 // A stream gives random access to the recent part of a source that can only be read in order.
 // One goroutine pumps it.
 type stream struct {
-	stored   *file
+	stored   stored
 	consumed atomic.Int64 // stored bytes
-	keep     Store        // if nil, the window holds what is not yet released
+	keep     Spool        // if nil, the window holds what is not yet released
 	unwatch  func() bool
+	ahead    int64     // how far past wanted the pump may go
+	hash     hash.Hash // nil unless a digest is asked for
 
 	mu       sync.Mutex
 	changed  sync.Cond
@@ -32,19 +37,24 @@ type stream struct {
 	finished error // io.EOF at the end
 }
 
-func newStream(ctx context.Context, stored *file, keep Store, decode func(io.Reader) (io.Reader, error)) *stream {
-	s := &stream{stored: stored, keep: keep}
+func newStream(ctx context.Context, from stored, how Options, decode func(io.Reader) (io.Reader, error)) *stream {
+	s := &stream{stored: from, keep: how.Keep}
 	s.changed.L = &s.mu
-	if keep != nil {
+	if !how.HeaderOnly {
+		s.ahead = readAheadBytes
+	}
+	if s.keep != nil {
 		// Draining a pipe at once also frees a writer that fills one side before the other.
 		s.wanted = math.MaxInt64 - readAheadBytes
 	}
-	s.unwatch = context.AfterFunc(ctx, s.Interrupt)
-	if stored.info == nil {
-		widenPipe(stored.File)
+	var raw io.Reader = countingReader{from, &s.consumed}
+	if how.Digest {
+		s.hash = sha256.New()
+		raw = io.TeeReader(raw, s.hash)
 	}
+	s.unwatch = context.AfterFunc(ctx, s.Interrupt)
 	go func() {
-		r, err := decode(countingReader{stored.File, &s.consumed})
+		r, err := decode(raw)
 		if err == nil {
 			err = s.pump(r)
 		}
@@ -61,7 +71,7 @@ func (s *stream) pump(r io.Reader) error {
 	}
 	for {
 		s.mu.Lock()
-		for s.finished == nil && s.size >= s.wanted+readAheadBytes {
+		for s.finished == nil && s.size >= s.wanted+s.ahead {
 			s.changed.Wait()
 		}
 		if s.keep != nil {
@@ -85,7 +95,7 @@ func (s *stream) pump(r io.Reader) error {
 	}
 }
 
-// publish makes new bytes readable. It writes to the store under the lock, so that nothing is
+// publish makes new bytes readable. It writes to the spool under the lock, so that nothing is
 // written once Close has returned.
 func (s *stream) publish(fresh []byte) error {
 	s.mu.Lock()
@@ -153,6 +163,25 @@ func (s *stream) Head() []byte {
 	return s.head
 }
 
+func (s *stream) SHA256(context.Context) (string, error) {
+	if s.hash == nil {
+		return "", nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// A format may have stopped short of the end. The context that the stream was opened in ends the wait.
+	for s.finished == nil {
+		s.wanted = max(s.wanted, s.size+1)
+		s.window.release(s.size)
+		s.changed.Broadcast()
+		s.changed.Wait()
+	}
+	if !errors.Is(s.finished, io.EOF) {
+		return "", s.finished
+	}
+	return hex.EncodeToString(s.hash.Sum(nil)), nil
+}
+
 func (s *stream) Close() error {
 	s.unwatch()
 	s.Interrupt()
@@ -173,7 +202,7 @@ type countingReader struct {
 func (c countingReader) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.count.Add(int64(n))
-	return n, withoutPath(err)
+	return n, WithoutPath(err)
 }
 
 // A window holds consecutive blocks of a stream and reuses those that are released.
