@@ -61,6 +61,37 @@ func TestArithmeticAgreesWithRationals(t *testing.T) {
 	}
 }
 
+func TestDivisionAgreesWithRationals(t *testing.T) {
+	for range 20 {
+		rapid.Check(t, func(t *rapid.T) {
+			a, x := draw(t)
+			b, y := draw(t)
+			got, ok := a.Quo(b)
+			if ok == b.IsZero() {
+				t.Fatalf("dividing by %s gives %v", b, ok)
+			} else if !ok {
+				return
+			}
+			want := strings.TrimSuffix(strings.TrimRight(new(big.Rat).Quo(x, y).FloatString(QuotientScale), "0"), ".")
+			if got.String() != want && (want != "-0" || got.String() != "0") {
+				t.Fatalf("got %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+func TestShortening(t *testing.T) {
+	for text, want := range map[string][3]string{
+		"1234.5": {"1230", "1234.5", "1234.5"}, "-0.0012350": {"-0.00124", "0.00", "-0.001235"}, "0.00": {"0.00", "0.00", "0"},
+		"999.699": {"1000", "999.69", "999.699"}, "-12345678901234567890.1290": {"-12300000000000000000", "-12345678901234567890.12", "-12345678901234567890.129"},
+	} {
+		d, _ := Parse([]byte(text))
+		if got := [3]string{d.RoundSignificant(3).String(), d.Truncate(2).String(), d.Trim().String()}; got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestSpelling(t *testing.T) {
 	for text, want := range map[string]string{
 		"1.50": "1.50", "-0.00": "0.00", "+007": "7", ".5": "0.5", "5.": "5", "1E3": "1000", "1.5e-3": "0.0015", "-0e5": "0",

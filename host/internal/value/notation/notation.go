@@ -5,6 +5,7 @@ package notation
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -43,11 +44,11 @@ func New(comma bool, thousands string) (Notation, error) {
 func FromSample(sample string) (Notation, error) {
 	var found []Notation
 	for _, n := range Common[:FirstAccounting] {
-		if value, err := n.Parse([]byte(sample)); err == nil && (value.Scale() > 0 || n.thousands != 0) {
+		if value, err := n.Parse([]byte(sample)); err == nil && (value.Scale() > 0 || strings.ContainsRune(sample, n.thousands)) {
 			found = append(found, n)
 		}
 	}
-	if len(found) == 0 || found[0].comma != found[len(found)-1].comma {
+	if len(found) == 0 || slices.ContainsFunc(found, func(n Notation) bool { return n.comma != found[0].comma }) {
 		return Notation{}, fmt.Errorf("%q shows no one notation; write a sample such as '1,234.5', '1.234,5', '1 234,5' or '1''234.5'", sample)
 	}
 	return found[0], nil

@@ -2,8 +2,6 @@ package rule
 
 import (
 	"bytes"
-	"slices"
-	"strconv"
 	"time"
 	"unicode/utf8"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/tieout/tieout/host/internal/value/decimal"
 	"github.com/tieout/tieout/host/internal/value/notation"
 	"github.com/tieout/tieout/host/internal/value/text"
-	"github.com/tieout/tieout/sdk"
 )
 
 // The kinds of change, in the order in which a pair is tried.
@@ -44,23 +41,27 @@ type change struct {
 	Side int
 	// The values are at most 10^-Closeness apart, and agree when rounded to any places below Rounds.
 	Closeness, Rounds int
+	// Padded is set if the values can be read only once they are trimmed.
+	Padded bool
 }
 
 // findChange takes two cells that are not one value.
 func findChange(r *Rule, left, right []byte) (c change, found bool) {
-	a, b := text.Trim(r.clean(left)), text.Trim(r.clean(right))
-	if len(b) == 0 || r.IsNull(b) {
-		return change{Kind: lostValue}, len(a) > 0 && (len(r.clean(right)) == 0 || r.IsNull(b))
+	x, y := r.clean(left), r.clean(right)
+	a, b := text.Trim(x), text.Trim(y)
+	if len(y) == 0 || r.on.has(nullWords) && text.IsNull(y) {
+		return change{Kind: lostValue}, len(a) > 0
 	}
 	if datetime.MayFit(a) || r.on.has(dates) {
-		if c, found = findTimeChange(r, a, b); found {
-			return c, true
-		}
+		c, found = findTimeChange(r, a, b)
 	}
-	if c, found = findNumberChange(r, a, b); found {
-		return c, true
+	if !found {
+		c, found = findNumberChange(r, a, b)
 	}
+	c.Padded = len(a) < len(x) || len(b) < len(y)
 	switch {
+	case found:
+		return c, true
 	case text.IsMojibake(left, right):
 		return change{Kind: mojibake}, true
 	case bytes.HasPrefix(left, right):
@@ -191,69 +192,4 @@ func isAbbreviation(cell []byte, value, full decimal.Decimal) bool {
 	}
 	mantissa, _ := decimal.Parse(cell[:len(cell)-len("E+11")])
 	return full.RoundSignificant(mantissa.Digits()).Cmp(value) == 0
-}
-
-func changeCauses(changes counts[change], longest [2]int) []sdk.Cause {
-	type entry struct {
-		kind string
-		size int
-	}
-	// Each entry gets a change that stands for all of its own.
-	merged, totals, shifts := map[entry]change{}, counts[entry]{}, 0
-	for c, n := range changes {
-		e := entry{kind: c.Kind}
-		if c.Kind == truncated && c.Size != longest[c.Side] {
-			continue
-		} else if c.Kind == timeShift || c.Kind == truncated {
-			e.size = c.Size
-		}
-		if other, seen := merged[e]; seen {
-			c = c.merge(other)
-		} else if c.Kind == timeShift {
-			shifts++
-		}
-		merged[e] = c
-		totals.add(e, n)
-	}
-	var causes []sdk.Cause
-	for e, c := range merged {
-		causes = append(causes, c.cause(totals[e]))
-	}
-	return slices.DeleteFunc(causes, func(c sdk.Cause) bool { return c.Kind == timeShift && shifts > maxShifts })
-}
-
-func (c change) merge(other change) change {
-	if c.Side != other.Side {
-		c.Side = noSide
-	}
-	c.Size, c.Closeness, c.Rounds = max(c.Size, other.Size), min(c.Closeness, other.Closeness), min(c.Rounds, other.Rounds)
-	return c
-}
-
-func (c change) cause(count int64) sdk.Cause {
-	cause := sdk.Cause{Kind: c.Kind, Count: count, Detail: strconv.Itoa(c.Size)}
-	var fix sdk.Setting
-	switch {
-	case c.Kind == timeShift:
-		shift := time.Duration(c.Size) * shiftUnit
-		if cause.Detail = datetime.FormatOffset(shift); c.Side == job.Left {
-			shift = -shift
-		}
-		if c.Side != noSide {
-			fix = sdk.Setting{Name: "time-zone", Value: "UTC" + datetime.FormatOffset(shift), Side: sideNames[c.Side]}
-		}
-	case c.Kind == timePrecision && c.Side != noSide:
-		spans := [...]string{"1s", "100ms", "10ms", "1ms", "100us", "10us", "1us", "100ns", "10ns", "1ns"}
-		fix = sdk.Setting{Name: "time-tolerance", Value: spans[min(c.Closeness, c.Size)]}
-	case c.Kind == rounded && c.Size < c.Rounds:
-		fix = sdk.Setting{Name: "decimal-places", Value: cause.Detail}
-	case c.Kind == rounded:
-		fix = sdk.Setting{Name: "tolerance", Value: decimal.New(1, c.Closeness).String()}
-	case c.Kind != truncated && c.Kind != timePrecision:
-		cause.Detail = ""
-	}
-	if fix.Name != "" {
-		cause.Fix = []sdk.Setting{fix}
-	}
-	return cause
 }

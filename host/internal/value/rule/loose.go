@@ -31,7 +31,7 @@ func AppendLooseKey(dst, cell []byte) []byte {
 		for len(cell) > 1 && cell[0] == '0' {
 			cell = cell[1:]
 		}
-		return appendLooseNumber(dst, cell)
+		return loosenNumber(append(dst, cell...), len(dst))
 	}
 	if datetime.MayFit(cell) {
 		if t, ok := readAnyLayout(cell); ok {
@@ -39,10 +39,9 @@ func AppendLooseKey(dst, cell []byte) []byte {
 		}
 	}
 	if mayBeNumber(cell) {
-		var buffer [48]byte
 		for _, i := range [...]int{0, 1, 2, 3, 4, 5, 6, notation.FirstAccounting, notation.FirstAccounting + 1} {
 			if value, err := notation.Common[i].Parse(cell); err == nil {
-				return appendLooseNumber(dst, value.Trim().AppendString(buffer[:0]))
+				return loosenNumber(value.Trim().AppendString(dst), len(dst))
 			}
 		}
 	}
@@ -72,9 +71,10 @@ func readAnyLayout(cell []byte) (datetime.Time, bool) {
 	return t, ok
 }
 
-// appendLooseNumber takes plain digits, of which some are also dates: 20240301, and the serial
-// numbers of the years 1990 to 2039.
-func appendLooseNumber(dst, number []byte) []byte {
+// loosenNumber rewrites the plain number at dst[start:] if it is also a date: 20240301, or a serial
+// number of the years 1990 to 2039.
+func loosenNumber(dst []byte, start int) []byte {
+	number := dst[start:]
 	const firstSerial, lastSerial = "32874", "51135"
 	var layout *datetime.Layout
 	switch {
@@ -83,12 +83,12 @@ func appendLooseNumber(dst, number []byte) []byte {
 	case len(number) == len("20240301") && datetime.MayFit(number):
 		layout = &datetime.Common()[datetime.CommonCompact]
 	default:
-		return append(dst, number...)
+		return dst
 	}
 	if t, ok := layout.ReadStrictly(number); ok {
-		return appendLooseTime(dst, t)
+		return appendLooseTime(dst[:start], t)
 	}
-	return append(dst, number...)
+	return dst
 }
 
 func appendLooseTime(dst []byte, t datetime.Time) []byte {

@@ -15,13 +15,20 @@ import (
 // compile reads flags such as --trim --left-date-layout 'DD MMM YYYY'.
 func compile(flags string) (*Rule, error) {
 	var rules job.Rules
-	for _, flag := range strings.Split(" "+flags, " --")[1:] {
-		name, value, _ := strings.Cut(strings.TrimSpace(flag), " ")
-		if err := Set(&rules, name, cmp.Or(unquote(value), "true")); err != nil {
-			return nil, err
-		}
+	if err := apply(&rules, flags, Set); err != nil {
+		return nil, err
 	}
 	return New(rules)
+}
+
+func apply(rules *job.Rules, flags string, set func(*job.Rules, string, string) error) error {
+	for _, flag := range strings.Split(" "+flags, " --")[1:] {
+		name, value, _ := strings.Cut(strings.TrimSpace(flag), " ")
+		if err := set(rules, name, cmp.Or(unquote(value), "true")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func unquote(word string) string {
@@ -73,14 +80,44 @@ var verdicts = map[string][]string{
 		"2024-01-02 = 2024-01-02", "02/01/2024 00:00:00.0000000001 ≠ 2024-01-02", "01/01/2024 24:00 ≠ 2024-01-02",
 	},
 	"--left-date-layout DD/MM/YYYY --right-date-layout MM/DD/YYYY": {"01/02/2024 ≠ 01/02/2024", "01/02/2024 = 02/01/2024"},
+
+	"--accounting":                           {"(45.00) = 45-", "$5.00 = $ 5", "$5 ≠ €5", "€5 ≠ 5 EUR", "- = 0", "- ≠ ", "12 kg ≠ 12"},
+	"--accounting --tolerance 1":             {"$5 = 5.5", "$5 ≠ €5"},
+	"--left-accounting --left-decimal-comma": {"1.234,50 € = 1234.5", "3,00- ≠ (3.00)"},
+	"--significant-digits 3":                 {"1234.5 = 1225", "999.6 = 1004", "-1.245 = -1.25", "0 = 0.000", "1234.9 ≠ 1235", "0.000001 ≠ 0"},
+	"--time-tolerance 2s": {
+		"2024-03-02 00:00:01 = 2024-03-01 23:59:59", "2024-03-01 12:00:00 ≠ 2024-03-01 12:00:02.001", "10 ≠ 11", "0001-01-01 ≠ 9999-01-01",
+	},
+	"--time-tolerance 3d --left-time-zone Asia/Tokyo": {"2024-03-01 = 2024-03-04", "2024-03-01 ≠ 2024-03-05"},
+	"--left-time-zone America/New_York": {
+		"2024-07-15 12:00 = 2024-07-15 16:00", "2024-07-15T12:00Z = 2024-07-15 12:00", "2024-07-15 = 2024-07-15",
+		"2024-07-15 12:00 ≠ 2024-07-15 12:00", "2024-11-03 01:30 = 2024-11-03 05:30", "2024-11-03 02:00 = 2024-11-03 07:00",
+		"2024-03-10 02:30 ≠ 2024-03-10 07:30", "2024-03-10 02:30 ≠ 2024-03-10 06:30", "2024-03-10 03:00 = 2024-03-10 07:00",
+	},
+	"--time-zone Asia/Tokyo":      {"2024-07-15 = 2024-07-15 00:00", "2024-07-15 = 2024-07-14T15:00Z", "2024-07-15 ≠ 2024-07-15T00:00Z"},
+	"--right-time-zone UTC-04:30": {"2024-07-15 12:00 = 2024-07-15 07:30"},
+	"--date-layout iso":           {"07:15:30 = 7:15:30.000", "13:00 = 1:00 PM", "18:45:00 ≠ 18:45:00.001", "00:00 ≠ 1970-01-01", "00:30+01 = 23:30Z"},
+	"--left-date-layout serial":   {"45352 = 2024-03-01", "45352.6041666667 = 2024-03-01 14:30", "61 ≠ 1900-03-01", "45352e1 ≠ 2024-03-01"},
+	"--unicode":                   {"café = cafe\u0301", "\u212b = Å", "\u1112\u1161\u11ab = 한", "\ufb01n ≠ fin", "É ≠ e\u0301", "\xff ≠ \xfe"},
+	"--unicode --ignore-case":     {"É = e\u0301"},
+	"--unguard":                   {`="007" = 007`, "'007 = 007", `="" = `, "'a' ≠ a'", `="a"&"b" ≠ a"&"b`, `=" ≠ `},
+	"--json-values": {
+		`{"a":1,"b":[true,null]} = { "b": [true, null], "a": 1.0 }`, `"é/" = "\u00e9\/"`, "[100] = [1e2]", "[1,2] ≠ [2,1]", `[1] ≠ ["1"]`,
+		`{"a":null} ≠ {}`, "[9007199254740993] ≠ [9007199254740992]", "{a: 1} ≠ {a:1}", `["\ud800"] ≠ ["\ud801"]`, "[1] 2 ≠ [1]",
+	},
+	`--null-text \N --null-text (none)`: {`\N = `, `\N = (none)`, `\n ≠ `, "NULL ≠ ", `\N ≠ 0`},
+}
+
+func splitPair(pair string) (left, right []byte, equal bool) {
+	left, right, _ = bytes.Cut([]byte(strings.Replace(pair, " ≠ ", " = ", 1)), []byte(" = "))
+	return left, right, !strings.Contains(pair, "≠")
 }
 
 func TestEqual(t *testing.T) {
 	for flags, pairs := range verdicts {
 		r := mustCompile(t, flags)
 		for _, pair := range pairs {
-			left, right, _ := bytes.Cut([]byte(strings.Replace(pair, " ≠ ", " = ", 1)), []byte(" = "))
-			want := !strings.Contains(pair, "≠")
+			left, right, want := splitPair(pair)
 			if got, err := r.Equal(left, right); got != want || err != nil {
 				t.Errorf("%s: %q is %v, %v", flags, pair, got, err)
 			}
@@ -108,6 +145,8 @@ func TestBadRules(t *testing.T) {
 		"--thousands , --left-decimal-comma": "both", "--null-as-zero": "--null-equal", "--date-layout 02/01/2006": "a year",
 		"--date-layout %d/%q": "%q", "--date-layout YYYY-MM-MM": "twice", "--date-layout JJ/MM/AAAA": "'J'",
 		"--decimal-places 99999": "limited", "--trim maybe": "true or false", "--trimm": "unknown rule",
+		"--time-zone Europe/Atlantis": "Atlantis", "--time-zone Local": "unknown time zone", "--time-tolerance soon": "soon",
+		"--time-tolerance -1s": "span", "--time-tolerance 999999d": "span", "--significant-digits 0": "from 1",
 	} {
 		if _, err := compile(flags); err == nil || !strings.Contains(hint.Describe(err).In(hint.Flags), want) {
 			t.Errorf("%s: got %v, want an error with %q", flags, err, want)
@@ -127,39 +166,79 @@ func TestNormalized(t *testing.T) {
 	}
 }
 
-func TestAmount(t *testing.T) {
-	r := mustCompile(t, "--left-thousands .")
-	for _, c := range []struct {
-		side       int
-		cell, want string
-	}{
-		{job.Left, " 1.234,50 ", "1234.50"}, {job.Right, " n/a", "blank"}, {job.Right, "", "blank"},
-		{job.Right, "tbd", `"tbd" is not a number`},
-		{job.Right, "1,5", `"1,5" is not a number; --right-decimal-comma reads it as 1.5`},
-		{job.Right, "1,234", `"1,234" is not a number; --right-thousands , reads it as 1234; --right-decimal-comma reads it as 1.234`},
+// named compiles common flags, and then flags that name the column.
+func named(t *testing.T, common, own string) *Rule {
+	t.Helper()
+	var rules job.Rules
+	err := cmp.Or(apply(&rules, common, Set), apply(&rules, own, SetNamed))
+	r, invalid := New(rules)
+	if err = cmp.Or(err, invalid); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func keyForms(r *Rule, left, right string) [2]string {
+	var scratch []byte
+	key := r.ForKey()
+	first := string(key.KeyForm(&scratch, job.Left, []byte(left)))
+	return [2]string{first, string(key.KeyForm(&scratch, job.Right, []byte(right)))}
+}
+
+func TestOnlyNamedRulesReachKeys(t *testing.T) {
+	for _, c := range []struct{ common, own, left, right, wantLeft, wantRight string }{
+		{"--numeric --trim --ignore-case", "", " 007", "Ab", "007", "ab"},
+		{"--numeric", "--trim", " 007", "7.0", "007", "7.0"},
+		{"--numeric", "--numeric", "007", "700.0", "7", "700"},
+		{"--left-thousands . --decimal-places 0", "--numeric", "1.000,50", "12e45678", "1000.5", "12e45678"},
+		{"", "--decimal-places 2", "1.004", "0.995", "1", "1"},
+		{"", "--tolerance 1", "1.00", "1", "1.00", "1"},
+		{"", "--boolean", "Y", "0", "true", "false"},
+		{"", "--left-date-layout DD.MM.YYYY", "31.01.2024", "2024-01-31T00:00:00Z", "2024-01-31", "2024-01-31"},
+		{"", "--left-time-zone Europe/Paris", "2024-07-01 12:00", "2024-07-01T10:00Z", "2024-07-01 10:00:00+00", "2024-07-01 10:00:00+00"},
 	} {
-		value, blank, err := r.Amount(c.side, []byte(c.cell))
-		got := value.String()
-		if blank {
-			got = "blank"
-		} else if err != nil {
-			got = hint.Describe(err).In(hint.Flags)
+		if got := keyForms(named(t, c.common, c.own), c.left, c.right); got != [2]string{c.wantLeft, c.wantRight} {
+			t.Errorf("%v: got %q", c, got)
 		}
-		if got != c.want {
-			t.Errorf("Amount(%q) gives %s, want %s", c.cell, got, c.want)
+	}
+	if got := hint.Flags(named(t, "--time-tolerance 1s", "--tolerance 1 --boolean").BarredFromKeys()...); got != "--tolerance" {
+		t.Errorf("barred from keys: %s", got)
+	}
+}
+
+func TestTypedColumns(t *testing.T) {
+	of := func(kind sdk.Kind) sdk.Field { return sdk.Field{Kind: kind} }
+	for _, c := range []struct {
+		left, right sdk.Field
+		pair        string
+	}{
+		{of(sdk.KindDecimal), of(sdk.KindUnknown), "1.500 = 1,5"}, {of(sdk.KindDecimal), of(sdk.KindUnknown), "1.500 ≠ 1.500"},
+		{of(sdk.KindText), of(sdk.KindInteger), "01 = 1"}, {of(sdk.KindInteger), of(sdk.KindBoolean), "1 = true"},
+		{of(sdk.KindInteger), of(sdk.KindBoolean), "2 ≠ true"}, {of(sdk.KindTimestamp), of(sdk.KindText), "2024-03-01 00:00:00 = 2024-03-01"},
+		{of(sdk.KindFloat32), of(sdk.KindFloat64), "0.33333334 = 0.3333333333333333"}, {of(sdk.KindFloat32), of(sdk.KindFloat64), "2.5 ≠ 2.500001"},
+		{of(sdk.KindFloat32), of(sdk.KindFloat64), "inf ≠ 1e39"}, {of(sdk.KindFloat64), of(sdk.KindFloat64), "0.1 ≠ 0.10000000149011612"},
+		{of(sdk.KindJSON), of(sdk.KindText), "[2.0] = [ 2 ]"}, {sdk.Field{Padded: true}, of(sdk.KindText), "ab    = ab"},
+		{sdk.Field{Padded: true}, of(sdk.KindText), " ab ≠ ab"},
+	} {
+		left, right, want := splitPair(c.pair)
+		r := mustCompile(t, "--thousands .").Typed(c.left, c.right)
+		got, _ := r.Equal(left, right)
+		if forms := keyForms(r, string(left), string(right)); got != want || (forms[0] == forms[1]) != want {
+			t.Errorf("%q is %v, with the key forms %q", c.pair, got, forms)
 		}
 	}
 }
 
 func TestOrdinaryCellsDoNotAllocate(t *testing.T) {
-	r := mustCompile(t, "--trim --ignore-case --null-equal --null-as-zero --boolean --relative-tolerance 0.01 --left-thousands , --left-date-layout DD/MM/YYYY")
-	cells := bytes.Split([]byte(" Open|1,234.50|1234.5|02/01/2024|2024-01-03|NULL|yes|É"), []byte("|"))
+	r := mustCompile(t, "--trim --ignore-case --null-equal --null-as-zero --boolean --relative-tolerance 0.01 "+
+		"--left-thousands , --left-date-layout DD/MM/YYYY --accounting --unicode --time-zone Europe/Paris")
+	cells := bytes.Split([]byte(" Open|1,234.50|1234.5|02/01/2024|2024-01-03|NULL|yes|É|($5.00)|5 EUR|2024-01-03 10:00:00.5|1234.499"), []byte("|"))
 	scratch := make([]byte, 0, 64)
 	var d Diagnosis
 	if n := testing.AllocsPerRun(5, func() {
-		_, _, _ = r.Amount(job.Left, cells[1])
+		_, _ = r.Side(job.Left).Amount(cells[1])
 		for _, left := range cells {
-			r.Key(&scratch, left)
+			r.KeyForm(&scratch, job.Left, left)
 			AppendLooseKey(scratch[:0], left)
 			_, _ = r.AppendCanonical(scratch[:0], job.Left, left)
 			for _, right := range cells {

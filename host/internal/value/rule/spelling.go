@@ -106,7 +106,7 @@ func (s *spelling) examine(r *Rule, left, right []byte) bool {
 func (s *spelling) examineClean(r *Rule, left, right []byte) bool {
 	a, b := text.Trim(left), text.Trim(right)
 	padded := len(a) != len(left) || len(b) != len(right)
-	if inSpace, inCase, alike := text.Alike(a, b); alike && (!inSpace || !text.MayBeSameJSON(a, b)) {
+	if inSpace, inCase, alike := text.Alike(a, b); alike && (!inSpace || !r.sameJSON(a, b)) {
 		return s.examineText(r, left, right, inSpace, inCase, padded)
 	}
 	if padded {
@@ -137,7 +137,11 @@ func (s *spelling) examineClean(r *Rule, left, right []byte) bool {
 			return IsFloatNoise(x, y) && s.note(floatPrecision, significance)
 		}
 	}
-	return text.MayBeSameJSON(a, b) && r.acceptsWith(jsonValues, a, b) && s.note(jsonSpelling, jsonValues)
+	return r.sameJSON(a, b) && s.note(jsonSpelling, jsonValues)
+}
+
+func (r *Rule) sameJSON(a, b []byte) bool {
+	return text.MayBeSameJSON(a, b) && r.acceptsWith(jsonValues, a, b)
 }
 
 func mayBeDates(a, b []byte) bool {
