@@ -25,8 +25,8 @@ type TableDiff struct {
 	// and otherwise by not being equal.
 	Failed bool
 	Error  string
-	// Output is nil unless the pair was compared. Its sequences hold only the first rows of each
-	// kind, and it has no Tables: those are in the run's own Output.
+	// Output is nil unless the pair was compared. The run's own Output repeats its
+	// warnings and suspicions.
 	Output *Output
 	Schema []SchemaChange
 	_      struct{}

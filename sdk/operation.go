@@ -9,6 +9,8 @@ type Operation struct {
 	Paired bool
 	// Text makes the operation take fields as bytes, which then need not be numbers.
 	Text bool
+	// Holistic says that an accumulator keeps values, so that its memory grows with the rows.
+	Holistic bool
 	// Param describes the number in a request such as perc:90, and is nil if there is none.
 	Param *Param
 	// Transform, if set, replaces every number that is not missing before an accumulator sees it

@@ -5,6 +5,8 @@ import (
 	"io"
 	"iter"
 	"time"
+
+	"github.com/tieout/tieout/sdk/float80"
 )
 
 // A Renderer writes a finished run as one document.
@@ -126,6 +128,33 @@ type Summary struct {
 	Formatted bool
 	// Differs reports whether any key is one-sided or has a result that changed. In a profile, a
 	// change that rounding can explain does not count.
+	Differs bool
+	// By names the key columns, and Groups yields Table's rows as numbers, which AppendNumber writes
+	// in the user's format.
+	By           []string
+	Groups       iter.Seq2[*SummaryGroup, error]
+	AppendNumber func([]byte, float80.Float) []byte
+	_            struct{}
+}
+
+// A SummaryGroup is one key of a Summary.
+type SummaryGroup struct {
+	Key []string
+	// Presence is matched, added or removed.
+	Presence string
+	// Rank counts from 1, and is 0 unless RankState is "ranked".
+	Rank      int64
+	RankState string
+	Results   []SummaryResult
+	_         struct{}
+}
+
+// A SummaryResult is one result of one key. A side that lacks the key has a zero, and Difference
+// and Percentage mean something only if their state is "available".
+type SummaryResult struct {
+	Before, After, Difference, Percentage float80.Float
+	DifferenceState, PercentageState      string
+	// Differs is what this result adds to Summary.Differs.
 	Differs bool
 	_       struct{}
 }

@@ -5,6 +5,7 @@ package exec
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"runtime/debug"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/output"
 	"github.com/tieout/tieout/host/internal/registry"
+	"github.com/tieout/tieout/host/internal/result"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 	"github.com/tieout/tieout/sdk"
 )
@@ -46,47 +48,87 @@ type Result struct {
 }
 
 // Execute runs a job and writes its outputs. Loggers travel in the context.
-func Execute(ctx context.Context, j *job.Job, env Env) (_ Result, err error) {
-	started := time.Now()
-	if env.Wording == nil {
-		env.Wording = hint.Flags
+func Execute(ctx context.Context, j *job.Job, env Env) (Result, error) {
+	words := output.Words{Wording: env.Wording, Redact: env.Registry.Redact}
+	if words.Wording == nil {
+		words.Wording = hint.Flags
+	}
+	out, outcome, err := execute(ctx, j, env, words)
+	if err != nil {
+		output.ReportFailure(context.WithoutCancel(ctx), j, env.Registry, words.Say(hint.Describe(err)))
+		return outcome, err
+	}
+	return outcome, unreadableTables(out.Collection)
+}
+
+func execute(ctx context.Context, j *job.Job, env Env, words output.Words) (_ *sdk.Output, outcome Result, err error) {
+	now := time.Now()
+	started, err := startTime(j, now)
+	if err != nil {
+		return nil, outcome, err
 	}
 	space := plan.NewSpace(j.Resources)
 	defer func() { err = errors.Join(err, space.Close()) }()
-	p, err := plan.New(ctx, j, env.Registry, space)
+	planned, err := planJob(ctx, j, env, space)
 	if err != nil {
-		return Result{}, err
+		return nil, outcome, err
 	}
-	defer func() { err = errors.Join(err, p.Close()) }()
+	defer func() { err = errors.Join(err, planned.close()) }()
 	if err := holdToBudget(j, space); err != nil {
-		return Result{}, err
+		return nil, outcome, err
 	}
 	destinations, err := output.Prepare(ctx, j, env.Registry, env.Stdout)
 	if err != nil {
-		return Result{}, err
+		return nil, outcome, err
 	}
-	if j.Spark != nil {
-		err = spark.Compute(ctx, p)
-	} else {
-		err = local.Compute(ctx, p, env.Watch)
-	}
+	run, err := planned.compute(ctx)
 	if err != nil {
-		return Result{}, err
+		return nil, outcome, err
 	}
-	hclog.FromContext(ctx).Debug("inputs read", "elapsed", time.Since(started))
-	run, err := p.Result(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	out := output.Present(j, run, output.Words{Wording: env.Wording, Redact: env.Registry.Redact})
-	out.Elapsed = time.Since(started)
-	outcome := Result{Untied: run.Untied, Warnings: out.Warnings, Suspicions: out.Suspicions}
+	hclog.FromContext(ctx).Debug("computed", "elapsed", time.Since(now))
+	out := output.Present(j, run, words)
+	out.Evidence, out.Elapsed = evidence(j, env, started), time.Since(now)
+	outcome = Result{Untied: run.Untied, Warnings: out.Warnings, Suspicions: out.Suspicions}
 	for _, check := range run.Checks {
 		if !check.Passed {
 			outcome.Failed = append(outcome.Failed, check.Name)
 		}
 	}
-	return outcome, destinations.Deliver(ctx, out)
+	return out, outcome, destinations.Deliver(ctx, out)
+}
+
+// A plannedJob is ready to be computed, once.
+type plannedJob struct {
+	compute func(context.Context) (*result.Run, error)
+	close   func() error
+}
+
+func planJob(ctx context.Context, j *job.Job, env Env, space *spill.Space) (plannedJob, error) {
+	p, err := plan.New(ctx, j, env.Registry, space)
+	if err != nil {
+		return plannedJob{}, err
+	}
+	return plannedJob{close: p.Close, compute: func(ctx context.Context) (_ *result.Run, err error) {
+		if j.Spark != nil {
+			err = spark.Compute(ctx, p)
+		} else {
+			err = local.Compute(ctx, p, env.Watch)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return p.Result(ctx)
+	}}, nil
+}
+
+// unreadableTables is the error of a run whose report is complete although some tables failed.
+func unreadableTables(c *sdk.Collection) (err error) {
+	for i := 0; c != nil && i < len(c.Tables); i++ {
+		if t := c.Tables[i]; t.Error != "" {
+			err = errors.Join(err, fmt.Errorf("table %q: %s", t.Name, t.Error))
+		}
+	}
+	return err
 }
 
 // holdToBudget keeps the heap within its share of the memory budget.
@@ -94,11 +136,9 @@ func holdToBudget(j *job.Job, space *spill.Space) (err error) {
 	if j.Command == job.Compare {
 		return nil
 	}
-	if len(j.Summaries) == 0 {
-		// The limit keeps the heap in bounds, so a small one need not be collected so often.
-		debug.SetMemoryLimit(space.HeapMemory())
-		debug.SetGCPercent(400)
-	}
+	// The limit keeps the heap in bounds, so a small one need not be collected so often.
+	debug.SetMemoryLimit(space.HeapMemory())
+	debug.SetGCPercent(400)
 	if j.Resources.TempDir != "" {
 		_, err = space.Dir() // a folder that cannot be used should not come to light an hour in
 	}

@@ -23,20 +23,24 @@ func flag(s sdk.Setting) string {
 	}
 	switch {
 	case s.Option && side == "":
-		return "--input-option " + shellWord(s.Name+"="+s.Value)
+		return "--input-option " + ShellWord(s.Name+"="+s.Value)
 	case s.Option:
-		return "--" + side + "option " + shellWord(s.Name+"="+s.Value)
+		return "--" + side + "option " + ShellWord(s.Name+"="+s.Value)
 	case s.Column != "":
-		return "--rule " + shellWord(strings.TrimSuffix(s.Column+":"+side+s.Name+"="+s.Value, "="))
+		return "--rule " + ShellWord(strings.TrimSuffix(s.Column+":"+side+s.Name+"="+s.Value, "="))
 	case s.Value == "":
 		return "--" + side + s.Name
 	}
-	return "--" + side + s.Name + " " + shellWord(s.Value)
+	return "--" + side + s.Name + " " + ShellWord(s.Value)
 }
 
-func shellWord(word string) string {
-	if !strings.ContainsAny(word, " \t\n'\"\\$`&|;<>()*?[]{}#~!") {
+// ShellWord quotes a word for a POSIX shell, if it needs that.
+func ShellWord(word string) string {
+	if word != "" && !strings.ContainsAny(word, " \t\n'\"\\$`&|;<>()*?[]{}#~!") {
 		return word
+	}
+	if !strings.ContainsAny(word, "\"\\$`!") {
+		return `"` + word + `"`
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -2,6 +2,8 @@
 // a Job, and one engine runs it. Everything here survives encoding/gob.
 package job
 
+import "slices"
+
 // The two sides of a run, as indexes. Left is what compare calls before.
 const (
 	Left = iota
@@ -50,6 +52,17 @@ type Job struct {
 	// Dismissed lists the kinds of suspicion that the user has looked into.
 	Dismissed []string
 }
+
+// OtherInputs lists the files besides the sources that no output may replace.
+func (j *Job) OtherInputs() []string {
+	if j.Match == nil {
+		return j.Protected
+	}
+	return slices.Concat(j.Protected, j.Match.Inputs())
+}
+
+// WantsEvidence reports whether the reports identify the run, as those of a match always do.
+func (j *Job) WantsEvidence() bool { return j.Evidence || j.Match != nil }
 
 // SideName returns what the job's command calls a side.
 func (j *Job) SideName(side int) string {

@@ -13,9 +13,12 @@ type Tables struct {
 type Table struct {
 	Name string
 	// Rows and Shapes are complete: the common settings with the table's own over them.
-	Rows   *Rows
-	Shapes [2]Shape
+	Rows     *Rows
+	Shapes   [2]Shape
+	NoHeader [2]bool
 	// HasKey says that the key in Rows is the table's own, and so outranks a declared one.
 	HasKey bool
 	Checks []Check
+	// ExitCode adds the check that nothing differs.
+	ExitCode bool
 }

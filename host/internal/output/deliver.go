@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -21,6 +22,8 @@ type document struct {
 	// path is as the user would spell it, and empty for standard output.
 	path string
 	kind documentKind
+	// nested marks a file in a subfolder of an output folder, which is staged in that folder.
+	nested bool
 	// render writes the content. It may change the fields of its Output, which is a copy.
 	render func(context.Context, io.Writer, *sdk.Output) error
 	destination
@@ -39,17 +42,14 @@ const (
 // Deliver writes every output. It sets the Output's Files and Settings, and adds to its Elapsed
 // the time taken to write the tables.
 func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) error {
-	var tables []string
-	for _, table := range out.Tables {
-		tables = append(tables, table.Name)
-	}
+	tables := tableNames(out.Tables)
 	// The tables are now known for certain, and the disk may have changed since Prepare.
-	documents, err := p.documents(tables)
+	documents, err := p.documents(tables, out.Collection)
 	if err != nil {
 		return err
 	}
 	if len(p.folders) > 0 {
-		out.Files = p.folders[0].files(tables)
+		out.Files = p.folders[0].files(topLevel(tables, out.Collection))
 	}
 	if len(out.Settings) == 0 && out.Rows != nil {
 		if out.Settings, err = p.settings(ctx, out); err != nil {
@@ -67,6 +67,20 @@ func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) error {
 		}
 	}
 	return nil
+}
+
+func tableNames(tables []sdk.Table) (names []string) {
+	for _, table := range tables {
+		names = append(names, table.Name)
+	}
+	return names
+}
+
+// topLevel leaves out the tables that go into a collection's subfolders.
+func topLevel(tables []string, collection *sdk.Collection) []string {
+	return slices.DeleteFunc(slices.Clone(tables), func(name string) bool {
+		return collection != nil && name != tablesName && name != checksName
+	})
 }
 
 // store writes the files and feeds the sinks, leaving until last the steps that cannot be undone.

@@ -129,7 +129,7 @@ func protectedFiles(j *job.Job) (taken claims) {
 		}
 		protect(fmt.Sprintf("the %s input (%s)", j.SideName(side), src.Location), info, err)
 	}
-	for _, path := range j.Protected {
+	for _, path := range j.OtherInputs() {
 		info, err := os.Stat(path)
 		protect(fmt.Sprintf("an input of this run (%s)", path), info, err)
 	}
@@ -226,7 +226,7 @@ func missingFolders(dir string) []string {
 	return append(missingFolders(filepath.Dir(dir)), dir)
 }
 
-// cannotWrite blames an output by the name that the user knows.
+// cannotWrite reports an output by the name that the user knows.
 func cannotWrite(path string, err error) error {
 	if err == nil {
 		return nil

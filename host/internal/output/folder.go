@@ -13,6 +13,8 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
+const summaryFile = "summary.json"
+
 // A folder receives a CSV file for each table, and the summary.
 type folder struct{ job.Output }
 
@@ -29,7 +31,7 @@ func (f folder) files(tables []string) []sdk.ResultFile {
 	for _, table := range slices.SortedStableFunc(slices.Values(tables), func(a, b string) int { return cmp.Compare(place(a), place(b)) }) {
 		files = append(files, sdk.ResultFile{Name: table, Path: f.path(fileName(table) + ".csv")})
 	}
-	return append(files, sdk.ResultFile{Name: "summary_json", Path: f.path("summary.json")})
+	return append(files, sdk.ResultFile{Name: "summary_json", Path: f.path(summaryFile)})
 }
 
 func (f folder) documents(p *Plan, tables []string) ([]document, error) {

@@ -53,7 +53,7 @@ func Prepare(ctx context.Context, j *job.Job, reg *registry.Registry, stdout io.
 			return nil, err
 		}
 	}
-	documents, err := p.documents(expectedTables(j))
+	documents, err := p.documents(expectedTables(j), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -105,14 +105,17 @@ func (p *Plan) rendered(output job.Output) (document, error) {
 
 // documents lists what a run with the given tables writes, in commit order, and refuses any
 // destination that would overwrite an input or another output.
-func (p *Plan) documents(tables []string) ([]*document, error) {
+func (p *Plan) documents(tables []string, collection *sdk.Collection) ([]*document, error) {
 	all := slices.Clone(p.reports)
 	for _, f := range p.folders {
-		files, err := f.documents(p, tables)
+		files, err := f.documents(p, topLevel(tables, collection))
+		if all = append(all, files...); err == nil && collection != nil {
+			files, err = f.tableFolders(p, collection)
+			all = append(all, files...)
+		}
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, files...)
 	}
 	taken := protectedFiles(p.job)
 	documents := make([]*document, len(all))
@@ -137,7 +140,12 @@ func (p *Plan) documents(tables []string) ([]*document, error) {
 // expectedTables names the tables that a job will have, so that a clash is found early.
 func expectedTables(j *job.Job) []string {
 	var tables []string
-	if j.Rows != nil && !j.Rows.MatchOnly {
+	switch {
+	case j.Tables != nil:
+		tables = []string{tablesName}
+	case j.Match != nil:
+		tables = []string{"matches", "open_left", "open_right", "suggestions"}
+	case j.Rows != nil && !j.Rows.MatchOnly:
 		tables = rowTables()
 	}
 	for _, summary := range j.Summaries {
@@ -146,8 +154,8 @@ func expectedTables(j *job.Job) []string {
 	for place, bridge := range j.Bridges {
 		tables = append(tables, bridge.TableName("bridges", place), bridge.TableName("contributions", place))
 	}
-	if len(j.Checks) > 0 {
-		tables = append(tables, "checks")
+	if len(j.Checks) > 0 || j.ExitCode && j.Command == job.Run {
+		tables = append(tables, checksName)
 	}
 	return tables
 }

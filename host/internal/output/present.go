@@ -1,6 +1,8 @@
 package output
 
 import (
+	"slices"
+
 	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/result"
@@ -14,20 +16,30 @@ type Words struct {
 	Redact func(string) string
 }
 
-func (w Words) say(m hint.Message) string { return w.Redact(m.In(w.Wording)) }
+// Say writes one message.
+func (w Words) Say(m hint.Message) string { return w.Redact(m.In(w.Wording)) }
 
 // Present returns a run as renderers and sinks take it.
 func Present(j *job.Job, run *result.Run, words Words) *sdk.Output {
 	out := &sdk.Output{
 		Command: j.Command, Title: j.Title, Settings: j.Settings, Inputs: run.Inputs,
 		Verdict: run.Verdict, Checks: run.Checks, Tables: run.Tables,
-		Rows: run.Rows, Summaries: run.Summaries, Bridges: run.Bridges,
+		Rows: run.RowDiff(),
+	}
+	for _, s := range run.Summaries {
+		out.Summaries = append(out.Summaries, s.Summary)
+	}
+	if run.Bridges != nil {
+		out.Bridges = run.Bridges.Formatted
+	}
+	if run.Match != nil {
+		out.Match = run.Match.Match
 	}
 	if len(run.Checks) > 0 {
-		out.Tables = append(out.Tables, checksTable(run.Checks))
+		out.Tables = append(slices.Clip(out.Tables), checksTable(run.Checks))
 	}
 	for _, warning := range run.Warnings {
-		out.Warnings = append(out.Warnings, words.say(warning))
+		out.Warnings = append(out.Warnings, words.Say(warning))
 	}
 	for _, s := range run.Suspicions {
 		if s.Evidence = words.Redact(s.Evidence); len(s.Fix) > 0 {
@@ -40,6 +52,9 @@ func Present(j *job.Job, run *result.Run, words Words) *sdk.Output {
 		for _, column := range out.Rows.Columns {
 			words.advise(column.Causes)
 		}
+	}
+	if run.Collection != nil {
+		presentCollection(out, run.Collection, words)
 	}
 	return out
 }

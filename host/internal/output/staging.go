@@ -38,11 +38,14 @@ func (s *staging) begin(ctx context.Context, documents []*document) error {
 			continue
 		}
 		dir := filepath.Dir(d.target)
+		s.made = append(s.made, missingFolders(dir)...)
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return cannotWrite(d.path, err)
+		}
+		if d.nested && !isLink(filepath.Dir(d.path)) && !isLink(d.path) {
+			dir = filepath.Dir(dir) // so that thousands of subfolders need one lock
+		}
 		if s.stages[dir] == nil {
-			s.made = append(s.made, missingFolders(dir)...)
-			if err := os.MkdirAll(dir, 0o777); err != nil {
-				return cannotWrite(d.path, err)
-			}
 			made, err := newStage(ctx, dir)
 			if err != nil {
 				return cannotWrite(d.path, err)
@@ -53,6 +56,11 @@ func (s *staging) begin(ctx context.Context, documents []*document) error {
 		s.files = append(s.files, stagedFile{d, name + ".partial", name + ".earlier"})
 	}
 	return nil
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // open returns the file to write a document to. It is safe for concurrent use.

@@ -2,22 +2,25 @@
 package result
 
 import (
-	"context"
-	"iter"
-	"strings"
+	"cmp"
 
+	"github.com/tieout/tieout/host/internal/engine/bridge"
+	"github.com/tieout/tieout/host/internal/engine/match"
+	"github.com/tieout/tieout/host/internal/engine/rowdiff"
+	"github.com/tieout/tieout/host/internal/engine/summary"
 	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/job"
-	"github.com/tieout/tieout/host/internal/result/check"
 	"github.com/tieout/tieout/sdk"
 )
 
-// A Run is the results of all of a job's parts.
+// A Run is the results of all of a job's parts. Those that it did not have are nil.
 type Run struct {
-	Inputs    [2]sdk.Input
-	Rows      *sdk.RowDiff
-	Bridges   iter.Seq2[*sdk.Bridge, error]
-	Summaries []sdk.Summary
+	Inputs     [2]sdk.Input
+	Rows       *rowdiff.Result
+	Bridges    *bridge.Result
+	Summaries  []*summary.Result
+	Match      *match.Result
+	Collection []Table
 	// Tables are for result files and sinks.
 	Tables     []sdk.Table
 	Warnings   []hint.Message
@@ -30,30 +33,50 @@ type Run struct {
 	Untied bool
 }
 
-// Conclude evaluates the job's checks and reaches the verdict.
-func (r *Run) Conclude(ctx context.Context, j *job.Job) (err error) {
-	differs := r.Rows != nil && r.Rows.Differs
-	for i, summary := range r.Summaries {
-		if j.Command == job.Run {
-			if r.Summaries[i].Differs, err = check.Differs(ctx, summary, r.Inputs); err != nil {
-				return err
-			}
-		}
-		differs = differs || r.Summaries[i].Differs
+// Add takes what one part has for the run as a whole.
+func (r *Run) Add(tables []sdk.Table, warnings []hint.Message, suspicions []sdk.Suspicion) {
+	r.Tables, r.Warnings, r.Suspicions = append(r.Tables, tables...), append(r.Warnings, warnings...), append(r.Suspicions, suspicions...)
+}
+
+// RowDiff returns nil unless the run reports a row diff.
+func (r *Run) RowDiff() *sdk.RowDiff {
+	if r.Rows == nil {
+		return nil
 	}
-	if r.Bridges != nil {
-		for b, err := range r.Bridges {
-			if err != nil {
-				return err
-			}
-			differs = differs || strings.ContainsAny(b.Increases+b.Decreases, "123456789")
-		}
+	return r.Rows.Diff
+}
+
+// A Table is what became of one table of a collection, or of one pair.
+type Table struct {
+	// Names has each side's name for it, or nothing if that side lacks it.
+	Names [2]string
+	// Run is nil unless the pair was compared. Err is why it could not be.
+	Run    *Run
+	Err    error
+	Schema []sdk.SchemaChange
+	// OwnChecks says that Run's checks, and not equality, decide whether the table fails.
+	OwnChecks bool
+}
+
+// Name returns the left name, if there is one.
+func (t *Table) Name() string { return cmp.Or(t.Names[job.Left], t.Names[job.Right]) }
+
+// Status returns one of the statuses of an sdk.TableDiff.
+func (t *Table) Status() string {
+	switch {
+	case t.Err != nil:
+		return sdk.TableError
+	case t.Names[job.Right] == "":
+		return sdk.TableOnlyInLeft
+	case t.Names[job.Left] == "":
+		return sdk.TableOnlyInRight
+	case t.Run.Verdict.Differs:
+		return sdk.TableDifferent
 	}
-	r.Checks, err = check.Evaluate(ctx, j.Checks, &sdk.Output{Inputs: r.Inputs, Rows: r.Rows, Summaries: r.Summaries})
-	r.Verdict = sdk.Verdict{Differs: differs, Passed: len(r.Checks) > 0 || !differs}
-	for _, c := range r.Checks {
-		r.Verdict.Passed = r.Verdict.Passed && c.Passed
-	}
-	r.Untied = !r.Verdict.Passed && len(r.Checks) > 0 || j.ExitCode && differs
-	return err
+	return sdk.TableEqual
+}
+
+// Failed reports whether the table fails the run.
+func (t *Table) Failed() bool {
+	return t.Run == nil || !t.Run.Verdict.Passed || !t.OwnChecks && t.Run.Verdict.Differs
 }

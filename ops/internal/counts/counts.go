@@ -14,7 +14,7 @@ func Operations() []sdk.Operation {
 	return []sdk.Operation{
 		{Name: "count", Help: "number of values, which may be any text", Text: true,
 			New: func(call *sdk.Call) sdk.Accumulator { return &count{call: call} }},
-		{Name: "countunique", Help: "number of distinct texts", Text: true,
+		{Name: "countunique", Help: "number of distinct texts", Text: true, Holistic: true,
 			New: func(call *sdk.Call) sdk.Accumulator {
 				return &unique{count: count{call: call}, seen: newSet(call), backlog: map[uint32][]byte{}}
 			}},

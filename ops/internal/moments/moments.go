@@ -38,13 +38,13 @@ func Operations() []sdk.Operation {
 }
 
 func single(name, help string, fewest int, formula func(*sdk.Numbers) float) sdk.Operation {
-	return sdk.Operation{Name: name, Help: help, New: func(call *sdk.Call) sdk.Accumulator {
+	return sdk.Operation{Name: name, Help: help, Holistic: true, New: func(call *sdk.Call) sdk.Accumulator {
 		return newMoment(call, 1, fewest, func(x, _ *sdk.Numbers) float { return formula(x) })
 	}}
 }
 
 func paired(name, help string, fewest int, formula func(x, y *sdk.Numbers) float) sdk.Operation {
-	return sdk.Operation{Name: name, Help: help, Paired: true, New: func(call *sdk.Call) sdk.Accumulator {
+	return sdk.Operation{Name: name, Help: help, Paired: true, Holistic: true, New: func(call *sdk.Call) sdk.Accumulator {
 		return newMoment(call, 2, fewest, formula)
 	}}
 }

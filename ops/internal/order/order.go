@@ -16,7 +16,7 @@ type float = float80.Float
 func Operations() []sdk.Operation {
 	percent := &sdk.Param{Default: whole(95), Min: whole(1), Max: whole(100), Whole: true}
 	share := &sdk.Param{Max: float80.FromFloat64(0.5)}
-	return []sdk.Operation{
+	family := []sdk.Operation{
 		{Name: "median", Help: "middle value", New: statisticOf(median)},
 		{Name: "q1", Help: "first quartile", New: statisticOf(func(s *sample) float { return percentile(s, 25) })},
 		{Name: "q3", Help: "third quartile", New: statisticOf(func(s *sample) float { return percentile(s, 75) })},
@@ -32,6 +32,10 @@ func Operations() []sdk.Operation {
 		{Name: "mad", Help: "madraw scaled by 1.4826",
 			New: statisticOf(func(s *sample) float { return medianDeviation(s).Mul(float80.FromFloat64(1.4826)) })},
 	}
+	for i := range family {
+		family[i].Holistic = true
+	}
+	return family
 }
 
 type statistic struct {

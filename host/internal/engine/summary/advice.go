@@ -196,7 +196,7 @@ func (t *trouble) headerAsData() string {
 	return ""
 }
 
-// standsForNothing knows how databases and spreadsheets spell an absent value.
+// standsForNothing knows how databases and spreadsheets formatNumber an absent value.
 func standsForNothing(text string) bool {
 	return sdk.IsMissing([]byte(text)) || slices.Contains([]string{"null", "none", "nil", `\n`, "#n/a", "-", "."}, strings.ToLower(text))
 }

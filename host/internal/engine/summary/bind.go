@@ -151,7 +151,7 @@ func findName(name string, header []string, loose bool) (column int, err error) 
 	case 1:
 		return near[0], nil
 	}
-	return 0, fmt.Errorf("the name %q matches both %q and %q; spell it exactly", name, header[near[0]], header[near[1]])
+	return 0, fmt.Errorf("the name %q matches both %q and %q; formatNumber it exactly", name, header[near[0]], header[near[1]])
 }
 
 func alike(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }

@@ -7,6 +7,12 @@ import (
 	"github.com/tieout/tieout/sdk/float80"
 )
 
+// The commonest presence and state of rank.
+const (
+	matched      = "matched"
+	notRequested = "not_requested"
+)
+
 // The states of a difference or a percentage.
 const (
 	available         = "available"

@@ -64,7 +64,7 @@ func (f *Fold) completeShard(ctx context.Context, s *shard) (err error) {
 		group, r := from/results, from%results
 		for i := from; i < to; i++ {
 			if s.values[i], err = s.accumulators[r].Result(group); err != nil {
-				return &KeyError{s.firsts[group], f.blameResult(r, f.labels, f.spellingsOf(s).at(group), err)}
+				return &KeyError{s.firsts[group], f.wrapResultError(r, f.labels, f.spellingsOf(s).at(group), err)}
 			}
 			if r++; r == results {
 				group, r = group+1, 0
@@ -81,8 +81,8 @@ func (f *Fold) spellingsOf(s *shard) *keyList {
 	return &s.keys
 }
 
-// blameResult prefixes an error with a result and a key.
-func (p *Plan) blameResult(r int, labels []string, spelling []byte, err error) error {
+// wrapResultError prefixes an error with a result and a key.
+func (p *Plan) wrapResultError(r int, labels []string, spelling []byte, err error) error {
 	place := fmt.Sprintf("result %d, %s", r+1, labels[r])
 	if len(p.By) > 0 {
 		place += ", key " + p.showKey(spelling)

@@ -16,33 +16,38 @@ import (
 // A Fold accumulates one side's results for every key.
 //
 // Workers parse and hash their chunks freely. Each key then belongs to one shard, whose table and
-// lanes of accumulators take the chunks in order, each behind a gate of its own. So a key's values
+// lanes of accumulators take the chunks in order, each behind a sequencer of its own. So a key's values
 // are added in input order while many chunks are in the pipeline.
 type Fold struct {
 	*Plan
 	*layout
 	in     *table.Input
+	side   int
 	labels []string
 	parser number.Parser
 	// runOn is set if a number could continue through the separator of text records.
-	runOn   bool
-	seed    seed
-	shards  []*shard
-	scratch []*scratch // of each worker
+	runOn    bool
+	seed     seed
+	shards   []*shard
+	scratch  []*scratch // of each worker
+	overflow *overflow  // nil if every key stays in memory
 
 	wideMu sync.Mutex
-	wide   surprise
+	wide   keyWarning
 }
 
 type shard struct {
-	gate table.Sequencer
+	keyOrder table.Sequencer
 	keyTable
 	firsts    []int64 // the data record, from 0, that brought each key
 	spellings keyList // each key as it was first written, if case is ignored
 
-	laneGates    []table.Sequencer
+	laneOrder    []table.Sequencer
 	accumulators []sdk.Accumulator // of each result
 	values       []float80.Float   // once complete: every result of each key in turn
+
+	exactOrder table.Sequencer
+	exact      [][]exactTotals // by operand and key
 }
 
 // scratch is what one worker derives from a chunk.
@@ -50,11 +55,14 @@ type scratch struct {
 	keySlots []int
 	keys     keyBatch
 	spelling []byte
-	args     []sdk.Arg // of each operand
+	args     []sdk.Arg    // of each operand
+	wide     [][]wideCell // of each operand, beside its floats
+	rows     int          // in each of args
 
 	inOrder       []uint32   // 0, 1, 2 and so on
 	shardRows     [][]uint32 // ascending
 	groups, fresh []uint32
+	kept          []uint32
 	picked        [2]sdk.Arg
 	values        sdk.Values
 }
@@ -69,7 +77,7 @@ func (p *Plan) Fold(side int, in *table.Input) (*Fold, error) {
 	if err != nil {
 		return nil, in.Wrap(err)
 	}
-	f := &Fold{Plan: p, layout: l, in: in, labels: p.Labels(in.Columns), seed: newSeed(), scratch: make([]*scratch, p.workers)}
+	f := &Fold{Plan: p, layout: l, in: in, side: side, labels: p.Labels(in.Columns), seed: newSeed(), scratch: make([]*scratch, p.workers)}
 	f.parser = number.Parser{Point: p.locale.Point, SkipMissing: p.OmitMissing}
 	f.runOn = p.canRunOn(in)
 	for range p.shardCount() {
@@ -84,8 +92,8 @@ func (p *Plan) canRunOn(in *table.Input) bool {
 	return ok && (&number.Parser{Point: p.locale.Point}).CanRunOn(separator)
 }
 
-// shardCount is 1 while the gates of one shard are enough to keep every worker busy, since
-// dealing rows out to shards costs about as much as adding them.
+// shardCount is 1 while the sequencers of one shard are enough to keep every worker busy, since
+// assigning rows to shards costs about as much as adding them.
 func (p *Plan) shardCount() int {
 	const fewWorkers, maxShards = 4, 16
 	if len(p.By) == 0 || p.workers <= fewWorkers {
@@ -95,18 +103,26 @@ func (p *Plan) shardCount() int {
 }
 
 func (f *Fold) newShard() *shard {
-	s := &shard{laneGates: make([]table.Sequencer, len(f.lanes)), accumulators: make([]sdk.Accumulator, len(f.Results))}
+	s := &shard{laneOrder: make([]table.Sequencer, len(f.lanes)), accumulators: make([]sdk.Accumulator, len(f.Results))}
+	s.exact = make([][]exactTotals, len(f.operands))
 	for _, lane := range f.lanes {
 		var siblings []sdk.Accumulator
 		for _, r := range lane {
 			s.accumulators[r] = f.operations[r].New(&sdk.Call{
 				Param: f.params[r], IgnoreCase: f.IgnoreCase, SkipMissing: f.OmitMissing,
-				Siblings: slices.Clip(siblings), Reserve: f.guard.Reserve,
+				Siblings: slices.Clip(siblings), Reserve: f.reserve,
 			})
 			siblings = append(siblings, s.accumulators[r])
 		}
 	}
 	return s
+}
+
+func (f *Fold) reserve(bytes int64) error {
+	if f.overflow != nil {
+		f.overflow.reserved.Add(bytes)
+	}
+	return f.guard.Reserve(bytes)
 }
 
 // Consume folds a chunk as far as its first fault.
@@ -125,7 +141,8 @@ func (f *Fold) Consume(c *table.Chunk) error {
 			return err
 		}
 	}
-	w.deal(rows)
+	w.rows = rows
+	w.assignShards(rows)
 	for i, s := range f.shards {
 		if err := f.foldShard(c, w, s, w.shardRows[i], &first); err != nil {
 			return cmp.Or(first.err, err)
@@ -136,7 +153,7 @@ func (f *Fold) Consume(c *table.Chunk) error {
 
 func (f *Fold) scratchFor(worker int) *scratch {
 	if f.scratch[worker] == nil {
-		w := &scratch{args: make([]sdk.Arg, len(f.operands)), shardRows: make([][]uint32, len(f.shards))}
+		w := &scratch{args: make([]sdk.Arg, len(f.operands)), wide: make([][]wideCell, len(f.operands)), shardRows: make([][]uint32, len(f.shards))}
 		for _, column := range f.key {
 			w.keySlots = append(w.keySlots, f.in.Slot(column))
 		}
@@ -145,8 +162,8 @@ func (f *Fold) scratchFor(worker int) *scratch {
 	return f.scratch[worker]
 }
 
-// deal shares out a chunk's rows among the shards.
-func (w *scratch) deal(rows int) {
+// assignShards shares out a chunk's rows among the shards.
+func (w *scratch) assignShards(rows int) {
 	shards := w.shardRows
 	if len(shards) == 1 {
 		for len(w.inOrder) < rows {
@@ -165,29 +182,44 @@ func (w *scratch) deal(rows int) {
 	}
 }
 
-// foldShard takes a shard's rows through its gates. A gate stays shut after a fault, but the other
+// foldShard takes a shard's rows through its sequencers. A lane stays shut after a fault, but the other
 // lanes still run, as one of them may have an earlier fault.
-func (f *Fold) foldShard(c *table.Chunk, w *scratch, s *shard, rows []uint32, first *fault) error {
-	if err := s.gate.Enter(c); err != nil {
+func (f *Fold) foldShard(c *table.Chunk, w *scratch, s *shard, rows []uint32, first *fault) (err error) {
+	if err := s.keyOrder.Enter(c); err != nil {
 		return err
 	}
 	if err := f.numberKeys(c, w, s, rows); err != nil {
 		return err
 	}
-	w.values.Groups, w.values.NumGroups = w.groups, len(s.firsts)
-	s.gate.Leave(c)
+	w.values.NumGroups = len(s.firsts)
+	s.keyOrder.Leave(c)
+	if f.overflow != nil {
+		if rows, err = f.divert(c, w, rows); err != nil {
+			return err
+		}
+	}
+	w.values.Groups = w.groups
+	if f.Exact {
+		if err := s.exactOrder.Enter(c); err != nil {
+			return err
+		}
+		if err := f.addExact(w, s, rows); err != nil {
+			return err
+		}
+		s.exactOrder.Leave(c)
+	}
 
 	for i, lane := range f.lanes {
 		if first.err != nil && first.row == 0 && first.result <= lane[0] {
 			break // nothing can come earlier
 		}
 		w.pick(f.uses[lane[0]], rows)
-		if err := s.laneGates[i].Enter(c); err != nil {
+		if err := s.laneOrder[i].Enter(c); err != nil {
 			return err
 		}
 		found := f.add(c, s, lane, &w.values, rows)
 		if *first = first.or(found); found.err == nil {
-			s.laneGates[i].Leave(c)
+			s.laneOrder[i].Leave(c)
 		}
 	}
 	return nil
@@ -213,7 +245,7 @@ func (f *Fold) numberKeys(c *table.Chunk, w *scratch, s *shard, rows []uint32) (
 	case len(rows) == 0:
 		return nil
 	case len(f.key) > 0:
-		w.fresh, err = s.lookup(f, &w.keys, rows, w.groups, w.fresh[:0])
+		w.fresh, err = s.lookup(f, &w.keys, rows, w.groups, w.fresh[:0], f.admitsKeys(s))
 	case len(s.firsts) == 0:
 		// Without a key, nothing ever writes to groups, so every row is in group 0.
 		w.fresh, err = []uint32{0}, s.keys.reserve(f.guard, 1, 0)
@@ -247,7 +279,7 @@ func (w *scratch) pick(operands []int, rows []uint32) {
 	w.values.Args = w.values.Args[:0]
 	for i, operand := range operands {
 		arg := w.args[operand]
-		if picked := &w.picked[i]; len(w.shardRows) > 1 {
+		if picked := &w.picked[i]; len(rows) < w.rows {
 			arg.Numbers.Packed = pickRows(&picked.Numbers.Packed, arg.Numbers.Packed, rows)
 			arg.Text = pickRows(&picked.Text, arg.Text, rows)
 		}

@@ -7,18 +7,17 @@ import (
 	"encoding/gob"
 	"errors"
 	"math"
-	"slices"
 
+	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/storage/spill"
-	"github.com/tieout/tieout/sdk"
 )
 
-// A Gathering puts together what SendGroups sent from every bucket, within a memory budget.
+// A Gathering puts together the groups that folds have drained, within a memory budget.
 type Gathering struct {
 	*Plan
 	space         *spill.Space
 	byKey, byRank *spill.Sorter
-	surprises     [2]surprises // by side
+	keyWarnings   [2]keyWarnings // by side
 }
 
 // Gather returns an empty gathering.
@@ -31,48 +30,61 @@ func (g *Gathering) Take(channel int, r spill.Record) error {
 	if channel == groupChannel {
 		return g.byKey.Take(r)
 	}
-	var found [2]surprises
+	var found keyWarnings
 	if err := gob.NewDecoder(bytes.NewReader(r.Data)).Decode(&found); err != nil {
 		return err
 	}
-	for side, surprises := range found {
-		for i, s := range surprises {
-			g.surprises[side][i].keepLeast(s)
-		}
+	for i, w := range found {
+		g.keyWarnings[r.Lo][i].keepLeast(w)
 	}
 	return nil
 }
 
-// Report adds the summary to a run's output. Columns is the left header, if any.
-func (g *Gathering) Report(ctx context.Context, columns []string, out *sdk.Output) error {
-	all, err := g.tape(ctx, g.byKey, func(r spill.Record) []byte {
-		_, stored, _ := bytes.Cut(r.Data, []byte{0, 1})
-		return stored
-	})
+// Result checks and ranks the groups. Columns is the left header, if any.
+func (g *Gathering) Result(ctx context.Context, columns []string) (*Result, error) {
+	all, err := g.joinSides(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	r := &report{Plan: g.Plan, groups: all, labels: g.Labels(columns)}
-	err = g.inBlocks(ctx, all.Len(), func(from, to int) error { return r.survey(from, to, &shortlist{}) })
+	err = g.inBlocks(ctx, all.Len(), func(from, to int) error { return r.checkGroups(from, to, &shortlist{}) })
 	if err == nil && g.Rank.Result > 0 {
 		r.groups, r.ranked, err = g.rank(ctx, all)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	r.rows = r.groups.Len()
-	summary, table := r.tables(columns, all)
-	out.Summaries, out.Tables = append(out.Summaries, summary), append(out.Tables, table)
-	for _, s := range slices.Concat(g.surprises[0][:], g.surprises[1][:]) {
-		if s.Warning != "" {
-			out.Warnings = append(out.Warnings, s.Warning)
+	result := r.result(columns, all)
+	result.Warnings = append(g.keyWarnings[job.Left].texts(), g.keyWarnings[job.Right].texts()...)
+	return result, nil
+}
+
+// joinSides makes one group of each key's records, of which the left side's comes first.
+func (g *Gathering) joinSides(ctx context.Context) (*spilledGroups, error) {
+	groups := newSpilledGroups(g.space, len(g.Results))
+	var key, stored []byte
+	var group Group
+	flush := func() {
+		if group.Spelling != nil {
+			stored = group.append(stored[:0])
+			groups.add(stored)
 		}
 	}
-	return nil
+	err := drain(ctx, g.byKey, func(r spill.Record) {
+		next, rest, _ := bytes.Cut(r.Data, []byte{0, 1})
+		if !bytes.Equal(next, key) {
+			flush()
+			key, group = append(key[:0], next...), Group{}
+		}
+		group.load(rest[1:], len(g.Results))
+	})
+	flush()
+	return groups, errors.Join(err, groups.flush())
 }
 
 // rank returns the groups that the report shows, of which the first so many are ranked.
-func (g *Gathering) rank(ctx context.Context, all *tapedGroups) (shown *tapedGroups, ranked int, err error) {
+func (g *Gathering) rank(ctx context.Context, all *spilledGroups) (shown *spilledGroups, ranked int, err error) {
 	// A record's numbers are its size's ten bytes, inverted, and then its place in key order.
 	const unranked = math.MaxUint64
 	var stored []byte
@@ -91,30 +103,28 @@ func (g *Gathering) rank(ctx context.Context, all *tapedGroups) (shown *tapedGro
 			return nil, 0, err
 		}
 	}
-	shown, err = g.tape(ctx, g.byRank, func(r spill.Record) []byte {
+	shown = newSpilledGroups(g.space, len(g.Results))
+	err = drain(ctx, g.byRank, func(r spill.Record) {
 		if r.Hi != unranked {
 			if g.Rank.Limit > 0 && uint64(ranked) == g.Rank.Limit {
-				return nil
+				return
 			}
 			ranked++
 		}
-		return r.Data
+		shown.add(r.Data)
 	})
-	return shown, ranked, err
+	return shown, ranked, errors.Join(err, shown.flush())
 }
 
-// tape empties a sorter into Groups. Pick returns a record's stored group, or nil to leave it out.
-func (g *Gathering) tape(ctx context.Context, sorter *spill.Sorter, pick func(spill.Record) []byte) (*tapedGroups, error) {
+// drain visits a sorter's records in order, and discards them.
+func drain(ctx context.Context, sorter *spill.Sorter, visit func(spill.Record)) error {
 	if err := spill.Seal(ctx, sorter); err != nil {
-		return nil, err
+		return err
 	}
 	defer sorter.Discard()
-	groups := newTapedGroups(g.space, len(g.Results))
 	var m spill.Merger
 	for m.Start(sorter, 0); m.Next() && ctx.Err() == nil; {
-		if stored := pick(m.Record); stored != nil {
-			groups.add(stored)
-		}
+		visit(m.Record)
 	}
-	return groups, errors.Join(m.Close(), groups.flush(), ctx.Err())
+	return errors.Join(m.Close(), ctx.Err())
 }

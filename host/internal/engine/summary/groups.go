@@ -18,6 +18,8 @@ type Group struct {
 	Spelling []byte
 	// Values has each side's results; nil for a side that lacks the key.
 	Values [2][]float80.Float
+	// accuracies stand beside Values if the plan is Exact.
+	accuracies [2][]accuracy
 }
 
 // Groups is the union of both sides' keys, in key order. It is safe for concurrent use.
@@ -197,5 +199,5 @@ func (j *joined) At(i int) (Group, error) {
 	if side, at := j.sides[job.Left], int(j.places[i][job.Left]); at >= 0 {
 		spelling, before = side.spellings.at(at), side.values[at*j.results:][:j.results]
 	}
-	return Group{spelling, [2][]float80.Float{before, after}}, nil
+	return Group{Spelling: spelling, Values: [2][]float80.Float{before, after}}, nil
 }

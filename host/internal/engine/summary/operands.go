@@ -101,7 +101,9 @@ func (f *Fold) readOperands(c *table.Chunk, w *scratch) (rows int, first fault) 
 		case op.transform != nil:
 			arg.Numbers.Transform(&w.args[op.source].Numbers, op.transform)
 		default:
-			arg.Numbers.Packed = arg.Numbers.Packed[:rows]
+			if arg.Numbers.Packed = arg.Numbers.Packed[:rows]; f.Exact {
+				w.wide[i] = readWide(w.wide[i], &arg.Numbers, c, f.in.Slot(op.column))
+			}
 		}
 	}
 	if bad {

@@ -2,7 +2,8 @@
 //
 // It works in stages that share nothing but a Plan. A Fold takes one side's chunks and completes
 // each key's results. Sort puts them in key order, Join aligns the two sides as Groups, and Report
-// turns any Groups into tables.
+// turns any Groups into a Result. Where the keys need not fit in memory, a Gathering takes the place
+// of Sort and Join.
 package summary
 
 import (
@@ -28,6 +29,8 @@ type Plan struct {
 	locale     number.Locale
 	workers    int
 	guard      *memory.Guard
+	// Exact also keeps what a verdict needs beyond binary80. Its groups must go through a Gathering.
+	Exact bool
 }
 
 // NewPlan resolves a summary for a run of so many workers.

@@ -22,34 +22,66 @@ type report struct {
 	differs      atomic.Bool
 }
 
-// Report checks every change and ranks the groups. It returns the summary, whose numbers are in the
-// user's format, and the same table with its numbers in full. Columns is the left header, if any.
-func (p *Plan) Report(ctx context.Context, groups Groups, columns []string) (summary sdk.Summary, full sdk.Table, err error) {
+// Report checks every change and ranks the groups. Columns is the left header, if any.
+func (p *Plan) Report(ctx context.Context, groups Groups, columns []string) (_ *Result, err error) {
 	r := &report{Plan: p, groups: groups, labels: p.Labels(columns), rows: groups.Len()}
 	size := p.blockSize(r.rows)
 	lists := make([]shortlist, r.rows/size+1)
-	err = p.inBlocks(ctx, r.rows, func(from, to int) error { return r.survey(from, to, &lists[from/size]) })
+	err = p.inBlocks(ctx, r.rows, func(from, to int) error { return r.checkGroups(from, to, &lists[from/size]) })
 	if err == nil && p.Rank.Result > 0 {
 		r.order, r.ranked, err = p.rankOrder(lists)
 		r.rows = len(r.order)
 	}
-	summary, full = r.tables(columns, groups)
-	return summary, full, err
+	return r.result(columns, groups), err
 }
 
-func (r *report) tables(columns []string, inKeyOrder Groups) (summary sdk.Summary, full sdk.Table) {
-	p := r.Plan
-	formatted := r.table(columns, func(text []byte, x float80.Float) []byte { return p.format.Append(text, x, &p.locale) })
+func (r *report) result(columns []string, inKeyOrder Groups) *Result {
+	formatted := func(text []byte, x float80.Float) []byte { return r.format.Append(text, x, &r.locale) }
 	inFull := func(text []byte, x float80.Float) []byte { return x.AppendShortest(text) }
-	all := (&report{Plan: p, groups: inKeyOrder, labels: r.labels, rows: inKeyOrder.Len(), unranked: true}).table(columns, inFull)
-	return sdk.Summary{
-		Name: p.Name, Results: r.labels, Table: formatted, AllKeys: all, Differs: r.differs.Load(),
-		Formatted: p.NumberFormat != "" || p.Locale.Point == ',' || p.Locale.Thousands != "",
-	}, r.table(columns, inFull)
+	unranked := &report{Plan: r.Plan, groups: inKeyOrder, labels: r.labels, rows: inKeyOrder.Len(), unranked: true}
+	s := sdk.Summary{
+		Name: r.Name, Results: r.labels, Differs: r.differs.Load(), Groups: r.typedRows,
+		Table: r.table(columns, formatted), AllKeys: unranked.table(columns, inFull),
+		AppendNumber: formatted, Formatted: r.NumberFormat != "" || r.Locale.Point == ',' || r.Locale.Thousands != "",
+	}
+	for _, field := range r.By {
+		s.By = append(s.By, field.Label(columns))
+	}
+	return &Result{Summary: s, Full: r.table(columns, inFull), inKeyOrder: inKeyOrder}
 }
 
-// survey checks a run of groups and shortlists them.
-func (r *report) survey(from, to int, list *shortlist) error {
+// groupAt returns the group of one of the report's rows.
+func (r *report) groupAt(row int) (Group, error) {
+	if r.order != nil {
+		row = r.order[row]
+	}
+	return r.groups.At(row)
+}
+
+func (g *Group) presence() string {
+	switch {
+	case g.Values[job.Left] == nil:
+		return "added"
+	case g.Values[job.Right] == nil:
+		return "removed"
+	}
+	return matched
+}
+
+func (r *report) rankState(row int, g *Group) string {
+	switch {
+	case row < r.ranked:
+		return "ranked"
+	case r.Rank.Result == 0 || r.unranked:
+		return notRequested
+	case g.matched():
+		return "unavailable"
+	}
+	return "one_sided"
+}
+
+// checkGroups checks a run of groups and shortlists them.
+func (r *report) checkGroups(from, to int, list *shortlist) error {
 	differs := false
 	for i := from; i < to; i++ {
 		g, err := r.groups.At(i)
@@ -65,13 +97,13 @@ func (r *report) survey(from, to int, list *shortlist) error {
 		}
 		for result, before := range g.Values[job.Left] {
 			after := g.Values[job.Right][result]
-			if after == before {
+			if after == before && !r.Exact {
 				continue
 			}
 			if err := checkOverflow(before, after); err != nil {
-				return r.blameResult(result, r.labels, g.Spelling, err)
+				return r.wrapResultError(result, r.labels, g.Spelling, err)
 			}
-			differs = differs || changed(before, after)
+			differs = differs || g.differs(result)
 		}
 	}
 	if differs {
@@ -82,7 +114,7 @@ func (r *report) survey(from, to int, list *shortlist) error {
 
 func (g *Group) matched() bool { return g.Values[job.Left] != nil && g.Values[job.Right] != nil }
 
-func (r *report) table(header []string, spell speller) sdk.Table {
+func (r *report) table(header []string, formatNumber numberFormatter) sdk.Table {
 	var columns []sdk.Column
 	add := func(name string, kind sdk.Type) { columns = append(columns, sdk.Column{Name: name, Type: kind}) }
 	for _, field := range r.By {
@@ -102,7 +134,7 @@ func (r *report) table(header []string, spell speller) sdk.Table {
 	return sdk.Table{
 		Name: cmp.Or(r.Name, "summary"), Columns: columns, Keys: len(r.By), Rows: int64(r.rows),
 		Open: func(context.Context) (sdk.Reader, error) {
-			return &rowReader{report: r, columns: columns, spell: spell}, nil
+			return &rowReader{report: r, columns: columns, formatNumber: formatNumber}, nil
 		},
 	}
 }

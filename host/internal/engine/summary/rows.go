@@ -15,15 +15,15 @@ import (
 // pageCells keeps a page of rows, and its encoding, in a core's own cache.
 const pageCells = 8 << 10
 
-// A speller appends a number's text.
-type speller func([]byte, float80.Float) []byte
+// A numberFormatter appends a number's text.
+type numberFormatter func([]byte, float80.Float) []byte
 
-// A rowReader spells out a report's rows, a page at a time.
+// A rowReader formats a report's rows, a page at a time.
 type rowReader struct {
 	*report
-	columns []sdk.Column
-	spell   speller
-	next    int
+	columns      []sdk.Column
+	formatNumber numberFormatter
+	next         int
 }
 
 func (r *rowReader) Columns() []string {
@@ -49,7 +49,7 @@ func (r *rowReader) NextPage(ctx context.Context) (fill func(*sdk.Batch) error, 
 	}
 	r.next = to
 	return func(b *sdk.Batch) error {
-		p := r.newPage(b)
+		p := r.newBatchWriter(b)
 		for row := from; row < to; row++ {
 			if err := p.appendRow(row); err != nil {
 				return err
@@ -61,36 +61,32 @@ func (r *rowReader) NextPage(ctx context.Context) (fill func(*sdk.Batch) error, 
 
 func (*rowReader) Close() error { return nil }
 
-// A page is a batch being filled. The cells that most rows repeat share one copy of their text.
-type page struct {
+// A batchWriter fills one batch. The cells that most rows repeat share one copy of their text.
+type batchWriter struct {
 	*rowReader
 	*sdk.Batch
 	empty, matched, notRequested, available, zero, minusZero sdk.Span
 }
 
-func (r *rowReader) newPage(b *sdk.Batch) *page {
-	p := &page{rowReader: r, Batch: b}
-	p.matched, p.notRequested, p.available = p.text("matched"), p.text("not_requested"), p.text(available)
+func (r *rowReader) newBatchWriter(b *sdk.Batch) *batchWriter {
+	p := &batchWriter{rowReader: r, Batch: b}
+	p.matched, p.notRequested, p.available = p.text(matched), p.text(notRequested), p.text(available)
 	p.zero, p.minusZero = p.number(float80.Float{}), p.number(float80.Float{}.Neg())
 	return p
 }
 
-func (p *page) text(s string) sdk.Span          { return p.extendTo(append(p.Data, s...)) }
-func (p *page) number(x float80.Float) sdk.Span { return p.extendTo(p.spell(p.Data, x)) }
+func (p *batchWriter) text(s string) sdk.Span          { return p.extendTo(append(p.Data, s...)) }
+func (p *batchWriter) number(x float80.Float) sdk.Span { return p.extendTo(p.formatNumber(p.Data, x)) }
 
 // extendTo returns the span of what was appended to the batch's data.
-func (p *page) extendTo(data []byte) sdk.Span {
+func (p *batchWriter) extendTo(data []byte) sdk.Span {
 	span := sdk.Span{Off: uint32(len(p.Data)), Len: uint32(len(data) - len(p.Data))}
 	p.Data = data
 	return span
 }
 
-func (p *page) appendRow(row int) error {
-	index := row
-	if p.order != nil {
-		index = p.order[row]
-	}
-	g, err := p.groups.At(index)
+func (p *batchWriter) appendRow(row int) error {
+	g, err := p.groupAt(row)
 	if err != nil {
 		return err
 	}
@@ -117,26 +113,21 @@ func (p *page) appendRow(row int) error {
 }
 
 // appendStanding appends the presence, the rank and the rank's state.
-func (p *page) appendStanding(row int, g *Group) {
+func (p *batchWriter) appendStanding(row int, g *Group) {
 	presence, rank, state := p.matched, p.empty, p.notRequested
-	if g.Values[job.Left] == nil {
-		presence = p.text("added")
-	} else if g.Values[job.Right] == nil {
-		presence = p.text("removed")
+	if !g.matched() {
+		presence = p.text(g.presence())
 	}
-	switch {
-	case row < p.ranked:
-		rank, state = p.extendTo(strconv.AppendInt(p.Data, int64(row)+1, 10)), p.text("ranked")
-	case p.Rank.Result == 0 || p.unranked:
-	case g.matched():
-		state = p.text("unavailable")
-	default:
-		state = p.text("one_sided")
+	if row < p.ranked {
+		rank = p.extendTo(strconv.AppendInt(p.Data, int64(row)+1, 10))
+	}
+	if text := p.rankState(row, g); text != notRequested {
+		state = p.text(text)
 	}
 	p.Cells = append(p.Cells, presence, rank, state)
 }
 
-func (p *page) appendOneSided(g *Group, result int) {
+func (p *batchWriter) appendOneSided(g *Group, result int) {
 	var sides [2]sdk.Span
 	for side, values := range g.Values {
 		if values != nil {
@@ -147,7 +138,7 @@ func (p *page) appendOneSided(g *Group, result int) {
 	p.Cells = append(p.Cells, sides[job.Left], sides[job.Right], p.empty, state, p.empty, state)
 }
 
-func (p *page) appendChange(before, after float80.Float) {
+func (p *batchWriter) appendChange(before, after float80.Float) {
 	first := p.number(before)
 	if after == before && before.IsFinite() && !before.IsZero() { // as most are
 		percent := p.zero
@@ -163,7 +154,7 @@ func (p *page) appendChange(before, after float80.Float) {
 	p.appendMeasure(percentage(before, after, d.value))
 }
 
-func (p *page) appendMeasure(m measure) {
+func (p *batchWriter) appendMeasure(m measure) {
 	if m.state == available {
 		p.Cells = append(p.Cells, p.number(m.value), p.available)
 	} else {

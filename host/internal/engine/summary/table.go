@@ -23,11 +23,11 @@ const (
 )
 
 // lookup sets groups to the number of each of the given rows' keys. It appends to fresh the rows
-// that brought a new key.
+// that brought a new key. Unless it may admit them, their groups are unresolved instead.
 //
 // Each step is a loop of its own, so that in a table larger than the cache many loads are in
 // flight at once.
-func (t *keyTable) lookup(f *Fold, b *keyBatch, rows, groups, fresh []uint32) ([]uint32, error) {
+func (t *keyTable) lookup(f *Fold, b *keyBatch, rows, groups, fresh []uint32, admit bool) ([]uint32, error) {
 	if err := t.reserve(f, len(rows), b.longBytes()); err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (t *keyTable) lookup(f *Fold, b *keyBatch, rows, groups, fresh []uint32) ([
 	for i, group := range groups {
 		if group == unresolved {
 			known := t.keys.len()
-			if groups[i] = t.findOrAdd(b, rows[i]); t.keys.len() > known {
+			if groups[i] = t.findOrAdd(b, rows[i], admit); t.keys.len() > known {
 				fresh = append(fresh, rows[i])
 			}
 		}
@@ -90,13 +90,16 @@ func (t *keyTable) confirmAny(b *keyBatch, rows, groups []uint32) {
 	}
 }
 
-func (t *keyTable) findOrAdd(b *keyBatch, row uint32) (group uint32) {
+func (t *keyTable) findOrAdd(b *keyBatch, row uint32, admit bool) (group uint32) {
 	mask, hash, want, key := uint32(len(t.slots)-1), b.hashes[row], &b.probes[row], b.key(row)
 	at := hash & mask
 	for ; t.slots[at] != 0; at = (at + 1) & mask {
 		if group = t.slots[at] ^ hash&^mask; group <= mask && t.keys.holds(group, want, key) {
 			return group
 		}
+	}
+	if !admit {
+		return unresolved
 	}
 	group = uint32(t.keys.len())
 	t.slots[at] = hash&^mask | group

@@ -37,7 +37,7 @@ func TestTableNumbersKeysAsAMapDoes(t *testing.T) {
 		for range 30 {
 			b, rows := randomKeys(t, r, f, pool, longest)
 			groups := make([]uint32, len(rows))
-			if _, err := keys.lookup(f, b, rows, groups, nil); err != nil {
+			if _, err := keys.lookup(f, b, rows, groups, nil, true); err != nil {
 				t.Fatal(err)
 			}
 			for row, group := range groups {
@@ -86,7 +86,7 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 	keys := keyTable{slots: make([]uint32, 1<<16)} // so large that it is never refilled
 	for range 2 {
 		groups := make([]uint32, len(rows))
-		if _, err := keys.lookup(f, b, rows, groups, nil); err != nil {
+		if _, err := keys.lookup(f, b, rows, groups, nil, true); err != nil {
 			t.Fatal(err)
 		}
 		for row, group := range groups {

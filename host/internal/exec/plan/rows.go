@@ -6,13 +6,11 @@ import (
 
 	"github.com/tieout/tieout/host/internal/engine/bridge"
 	"github.com/tieout/tieout/host/internal/engine/rowdiff"
-	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/result"
 	"github.com/tieout/tieout/host/internal/result/check"
 	"github.com/tieout/tieout/host/internal/storage/spill"
-	"github.com/tieout/tieout/sdk"
 )
 
 // A rowsPart is a job's row diff and the bridges that follow from it.
@@ -64,19 +62,24 @@ func (p *rowsPart) bindBoth(inputs [2]*table.Input) error {
 func (p *rowsPart) Complete(context.Context, int) error { return nil }
 
 func (p *rowsPart) Report(ctx context.Context, run *result.Run) error {
-	out := &sdk.Output{Inputs: run.Inputs}
-	if err := p.diff.Finish(ctx); err != nil {
+	err := p.diff.Finish(ctx)
+	if err == nil {
+		run.Rows, err = p.diff.Result()
+	}
+	if err != nil {
 		return err
 	}
-	err := p.diff.Report(out)
-	if err == nil && p.bridges != nil {
-		if err = p.bridges.Finish(ctx); err == nil {
-			err = p.bridges.Report(out)
-		}
+	for side, dropped := range run.Rows.Dropped {
+		run.Inputs[side].LeftOut += dropped
 	}
-	run.Rows, run.Bridges, run.Tables = out.Rows, out.Bridges, append(run.Tables, out.Tables...)
-	for _, warning := range out.Warnings {
-		run.Warnings = append(run.Warnings, hint.Say(warning))
+	if run.Add(run.Rows.Tables, run.Rows.Warnings, run.Rows.Suspicions); p.bridges == nil {
+		return nil
+	}
+	if err = p.bridges.Finish(ctx); err == nil {
+		run.Bridges, err = p.bridges.Result()
+	}
+	if err == nil {
+		run.Add(run.Bridges.Tables, run.Bridges.Warnings, run.Bridges.Suspicions)
 	}
 	return err
 }

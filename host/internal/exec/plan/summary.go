@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/result"
 	"github.com/tieout/tieout/host/internal/storage/memory"
-	"github.com/tieout/tieout/sdk"
+	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
 // addSummaries adds a part for each of the job's summaries.
@@ -22,15 +23,20 @@ func (p *Plan) addSummaries(context.Context) error {
 		return nil
 	}
 	guard := memory.NewGuard()
+	inProfile := p.Job.Command != job.Compare
+	if inProfile && p.Job.Resources.Memory > 0 {
+		guard.Cap(p.Space.Memory())
+	}
 	for _, spec := range p.Job.Summaries {
 		spec.Renamed = renamed(p.Job.Rows, spec.Renamed)
-		plan, err := summary.NewPlan(spec, p.Registry.Operations(), p.Workers, guard)
+		planned, err := summary.NewPlan(spec, p.Registry.Operations(), p.Workers, guard)
 		if err != nil {
 			return err
 		}
-		part := &summaryPart{plan: plan, workers: p.Workers, guard: guard, job: p.Job}
-		if p.Job.Spark != nil {
-			part.gathered = plan.Gather(p.Space)
+		planned.Exact = inProfile
+		part := &summaryPart{run: p, plan: planned, guard: guard}
+		if inProfile || p.Job.Spark != nil {
+			part.gathering = planned.Gather(p.Space)
 		}
 		p.Parts = append(p.Parts, part)
 	}
@@ -49,58 +55,68 @@ func renamed(rows *job.Rows, own map[string]string) map[string]string {
 	return all
 }
 
+type summaryPart struct {
+	run    *Plan
+	plan   *summary.Plan
+	guard  *memory.Guard
+	header []string // the left side's
+	folds  [2]*summary.Fold
+	// gathering is nil for a local compare, whose keys all stay in memory.
+	gathering *summary.Gathering
+}
+
 func (p *summaryPart) prepareSource(spec *table.Spec) {
-	if spec.Advise = summary.AdviseProfile; p.job.Command == job.Compare {
+	if spec.Advise = summary.AdviseProfile; p.run.Job.Command == job.Compare {
 		spec.Advise = summary.Advise
 	}
-	if p.job.Rows == nil {
+	if p.run.Job.Rows == nil {
 		// Reading a record takes a buffer that grows by doubling, with room for an unescaped copy, on each side.
 		spec.MaxRecord, spec.Reserve = max(p.guard.Room()/16, 1<<20), p.guard.Reserve
 	}
-}
-
-type summaryPart struct {
-	plan     *summary.Plan
-	workers  int
-	guard    *memory.Guard
-	job      *job.Job
-	header   []string // the left side's
-	folds    [2]*summary.Fold
-	gathered *summary.Gathering // nil unless the keys are folded on a cluster
 }
 
 func (p *summaryPart) Bind(side int, in *table.Input) (err error) {
 	if side == job.Left {
 		p.header = in.Columns
 	}
-	p.folds[side], err = p.plan.Fold(side, in)
+	if p.folds[side], err = p.plan.Fold(side, in); err == nil && p.plan.Exact {
+		folds := int64(2 * len(p.run.Job.Summaries))
+		p.folds[side].Limit(p.run.Space, p.run.Space.Memory()/8/folds)
+	}
 	return err
 }
 
 func (p *summaryPart) Complete(ctx context.Context, side int) error {
+	if p.gathering != nil {
+		return p.folds[side].Drain(ctx, p.gathering.Take)
+	}
 	return p.folds[side].Complete(ctx)
 }
 
 func (p *summaryPart) Report(ctx context.Context, run *result.Run) error {
-	out := &sdk.Output{}
-	err := p.report(ctx, out)
-	run.Summaries, run.Tables = append(run.Summaries, out.Summaries...), append(run.Tables, out.Tables...)
-	for _, warning := range out.Warnings {
+	finish := p.joinInMemory
+	if p.gathering != nil {
+		finish = p.gathering.Result
+	}
+	r, err := finish(ctx, p.header)
+	if err != nil {
+		return err
+	}
+	run.Summaries, run.Tables = append(run.Summaries, r), append(run.Tables, r.Full)
+	for _, warning := range r.Warnings {
 		run.Warnings = append(run.Warnings, hint.Say(warning))
 	}
-	return err
+	return nil
 }
 
-func (p *summaryPart) report(ctx context.Context, out *sdk.Output) error {
-	if p.gathered != nil {
-		return p.gathered.Report(ctx, p.header, out)
-	}
+func (p *summaryPart) joinInMemory(ctx context.Context, header []string) (*summary.Result, error) {
 	var sides [2]*summary.Side
+	var warnings []string
 	var sorting errgroup.Group
-	sorting.SetLimit(p.workers)
+	sorting.SetLimit(p.run.Workers)
 	for side, fold := range p.folds {
 		if p.plan.WarnOfKeys {
-			out.Warnings = append(out.Warnings, fold.Warnings()...)
+			warnings = append(warnings, fold.Warnings()...)
 		}
 		sorting.Go(func() (err error) {
 			sides[side], err = fold.Sort(ctx)
@@ -108,13 +124,53 @@ func (p *summaryPart) report(ctx context.Context, out *sdk.Output) error {
 		})
 	}
 	if err := sorting.Wait(); err != nil {
-		return err
+		return nil, err
 	}
 	groups, err := p.plan.Join(sides[job.Left], sides[job.Right])
 	if err != nil {
-		return err
+		return nil, err
 	}
-	summary, table, err := p.plan.Report(ctx, groups, p.header)
-	out.Summaries, out.Tables = append(out.Summaries, summary), append(out.Tables, table)
-	return err
+	r, err := p.plan.Report(ctx, groups, header)
+	r.Warnings = warnings
+	return r, err
 }
+
+// Split sends a side's rows on the channel of that side.
+func (p *summaryPart) Split(inputs [2]*table.Input, side int, to Exchange) (func(context.Context) error, error) {
+	err := p.plan.Partition(side, inputs[side], func(r spill.Record) error { return to.Route(side, r) })
+	return func(context.Context) error { return nil }, err
+}
+
+func (p *summaryPart) Reduce(inputs [2]*table.Input, keep Receiver) (Reducer, error) {
+	var replays []*table.Replay
+	for side, in := range inputs {
+		if in == nil {
+			break
+		}
+		if err := p.Bind(side, in); err != nil {
+			return Reducer{}, err
+		}
+		replays = append(replays, in.Replay())
+	}
+	take := func(side int, r spill.Record) error {
+		replays[side].Add(int64(r.Lo), r.Data)
+		return nil
+	}
+	finish := func(ctx context.Context) error {
+		for side, replay := range replays {
+			if err := replay.Flush(); err != nil {
+				return &DataError{Side: side, Err: err}
+			}
+			err := p.folds[side].Drain(ctx, keep)
+			if failed, ok := errors.AsType[*summary.KeyError](err); ok {
+				return &DataError{Side: side, Completing: true, Record: failed.First, Err: err}
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return Reducer{Take: take, Finish: finish, FindsFaults: true}, nil
+}
+
+func (p *summaryPart) Gather(channel int, r spill.Record) error { return p.gathering.Take(channel, r) }

@@ -1,139 +1,110 @@
 package check
 
 import (
-	"bytes"
 	"math"
 	"math/big"
 
+	"github.com/tieout/tieout/host/internal/engine/summary"
 	"github.com/tieout/tieout/sdk/float80"
 )
 
-// A change is one result of one group on both sides.
-//
-// Results are binary80, so 1.10 less 1.09 is not quite 0.01, and a long sum of cents is off in
-// its last bits. A change therefore carries the doubt that rounding leaves, and a limit within
-// that doubt counts as met.
+// A change is how far one figure of one group moved. A limit within its margin counts as met.
 type change struct {
-	before, after, difference float80.Float
-	baselineDoubt, doubt      float80.Float
+	// before, after and difference are nil where they are not finite, and floats then tell.
+	before, after, difference, margin *big.Rat
+	floats                            [2]float80.Float
 }
 
-const (
-	// twoRoundings is twice the greatest relative error of one step in binary80.
-	twoRoundings = 0x1p-63
-	// maxDoubt keeps a cent visible in any total.
-	maxDoubt = 0.001
-	// residue is what amounts that cancel each other are taken to leave behind.
-	residue = 2.5e-10
-	// A result that has at most exactDigits is a decimal in its own right, not the work of rounding.
-	exactDigits = 15
-)
-
-// newChange reads results in round-trip digits that were made of at most rows values a side.
-func newChange(before, after []byte, rows [2]int64) (c change, err error) {
-	if c.before, err = float80.Parse(before); err != nil {
-		return c, err
+func changeOf(c *summary.Change) change {
+	made := change{before: c.Values[0], after: c.Values[1], margin: c.Margin, floats: c.Floats}
+	if made.before != nil && made.after != nil {
+		made.difference = new(big.Rat).Sub(made.after, made.before)
 	}
-	if c.after, err = float80.Parse(after); err != nil {
-		return c, err
-	}
-	c.difference = c.after.Sub(c.before)
-	if finite(c.difference) {
-		c.baselineDoubt = doubtOf(c.before, before, rows[0])
-		c.doubt = least(c.baselineDoubt.Add(doubtOf(c.after, after, rows[1])), float80.FromFloat64(maxDoubt))
-	}
-	return c, nil
+	return made
 }
 
-func doubtOf(x float80.Float, text []byte, rows int64) float80.Float {
-	step := x.Abs().Mul(float80.FromFloat64(twoRoundings))
-	if significantDigits(text) <= exactDigits {
-		return step
-	}
-	doubt := step.Mul(float80.FromInt64(rows + 1))
-	// Of small results, only those with empty low bits are what large amounts left behind.
-	const smallResult, lowBits = 1e-4, 1<<12 - 1
-	if _, mantissa := x.Bits(); mantissa&lowBits == 0 || order(x.Abs(), float80.FromFloat64(smallResult)) > 0 {
-		doubt = doubt.Add(float80.FromFloat64(residue))
-	}
-	return doubt
-}
-
-func significantDigits(text []byte) int {
-	digits, _, _ := bytes.Cut(text, []byte("e"))
-	digits = bytes.Trim(digits, "-0.")
-	return len(digits) - bytes.Count(digits, []byte("."))
-}
-
-func least(x, y float80.Float) float80.Float {
-	if order(x, y) < 0 {
-		return x
-	}
-	return y
-}
+func (c change) floatDifference() float80.Float { return c.floats[1].Sub(c.floats[0]) }
 
 // unavailable returns why the change cannot be held against a limit, or "".
 func (c change) unavailable(percent bool) string {
 	switch {
-	case c.difference.IsNaN():
+	case c.difference == nil && c.floatDifference().IsNaN():
 		return "no difference is available"
 	case !percent:
 		return ""
-	case !finite(c.difference):
+	case c.difference == nil:
 		return "no percentage of an infinite result"
-	case order(c.before.Abs(), c.baselineDoubt) <= 0:
+	case new(big.Rat).Abs(c.before).Cmp(c.margin) <= 0:
 		return "no percentage of a zero baseline"
 	}
 	return ""
 }
 
-// excess is how far the size of the change lies beyond a limit, in the limit's own unit. It is
-// negative within the limit.
+// excess is roughly how far the size of the change lies beyond a limit, in the limit's own unit,
+// and negative within it. Admitted is exact.
 func (c change) excess(l limit) (excess float80.Float, admitted bool) {
-	unit := float80.FromInt64(1)
+	if c.difference == nil && l.floor {
+		return float80.Inf(-1), true
+	} else if c.difference == nil {
+		return float80.Inf(1), false
+	}
+	bound, unit := l.exact, new(big.Rat)
 	if l.percent {
-		unit = c.before.Abs().Div(float80.FromInt64(100))
+		unit.Quo(unit.Abs(c.before), hundred())
+		bound = new(big.Rat).Mul(bound, unit)
 	}
-	bound := l.nearest.Mul(unit)
-	if excess = c.difference.Abs().Sub(bound); l.floor {
-		excess = excess.Neg()
+	over := new(big.Rat).Abs(c.difference)
+	if over.Sub(over, bound); l.floor {
+		over.Neg(over)
 	}
-	boundDoubt := least(bound.Mul(float80.FromFloat64(4*twoRoundings)), float80.FromFloat64(maxDoubt))
-	return excess.Div(unit), order(excess, c.doubt.Add(boundDoubt)) <= 0
+	admitted = over.Cmp(c.margin) <= 0
+	if unit.Sign() != 0 {
+		over.Quo(over, unit)
+	}
+	rough, _ := over.Float64()
+	return float80.FromFloat64(rough), admitted
 }
 
-// decimal returns a finite number without the digits that are in doubt.
-func (c change) decimal(x float80.Float) string {
-	const widest = 30
-	doubt := c.doubt.Float64()
-	if size := math.Abs(x.Float64()); !finite(x) || doubt == 0 || size > 1e30 {
-		return x.String()
+func hundred() *big.Rat { return big.NewRat(100, 1) }
+
+// text writes a figure in decimals, without the digits that lie within the margin.
+func (c change) text(x *big.Rat, fallback float80.Float) string {
+	const widest, significant = 40, 20
+	if x == nil {
+		return fallback.String()
 	}
-	places := max(int(-math.Log10(doubt)), 0)
-	if places > widest {
-		return x.String()
+	rough, _ := new(big.Rat).Abs(x).Float64()
+	places, ends := x.FloatPrec()
+	if margin, _ := c.margin.Float64(); margin > 0 {
+		places = max(int(-math.Log10(margin)), 0)
+	} else if !ends {
+		places = max(significant-int(math.Log10(max(rough, 1e-30))), 0)
 	}
-	exact, _ := new(big.Rat).SetString(x.String())
-	return trimZeros(exact.FloatString(min(places, max(exactDigits-int(math.Log10(max(math.Abs(x.Float64()), 1e-30))), 3))))
+	if places > widest || rough > 1e40 {
+		return fallback.String()
+	}
+	return trimZeros(x.FloatString(places))
 }
 
-// spell returns the change in the units of the limits.
-func (c change) spell(ls limits) string {
-	difference := c.decimal(c.difference)
+// describe returns the change in the units of the limits.
+func (c change) describe(ls limits) string {
+	difference := c.text(c.difference, c.floatDifference())
 	if !ls.hasPercent() || c.unavailable(true) != "" {
 		return difference
 	}
-	share, _ := new(big.Rat).SetString(difference)
-	baseline, _ := new(big.Rat).SetString(c.decimal(c.before))
-	if baseline.Sign() == 0 {
-		baseline.SetString(c.before.String())
+	share := new(big.Rat)
+	if share.Abs(c.difference).Cmp(c.margin) > 0 {
+		share.Mul(share.Quo(c.difference, c.before), hundred())
+	} else {
+		share.SetInt64(0)
 	}
-	percent := ls.spellPercent(share.Quo(share, baseline).Mul(share, big.NewRat(100, 1)))
 	if ls[0].percent {
-		return percent
+		return ls.formatPercent(share)
 	}
-	return difference + " or " + percent
+	return difference + " or " + ls.formatPercent(share)
 }
 
-// span returns the two results.
-func (c change) span() string { return c.decimal(c.before) + " -> " + c.decimal(c.after) }
+// span returns the two figures.
+func (c change) span() string {
+	return c.text(c.before, c.floats[0]) + " -> " + c.text(c.after, c.floats[1])
+}

@@ -1,14 +1,13 @@
 package check
 
 import (
-	"context"
 	"fmt"
-	"io"
-	"math/rand/v2"
+	"math/big"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/tieout/tieout/host/internal/engine/summary"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/float80"
@@ -17,40 +16,28 @@ import (
 // A group is a key and its results before and after, either of which may be absent.
 type group [3]string
 
-type groupReader []group
-
-func (groupReader) Columns() []string { return nil }
-func (groupReader) Close() error      { return nil }
-
-func (groups groupReader) Read(_ context.Context, b *sdk.Batch) error {
-	for _, g := range groups {
-		presence := "matched"
-		if g[1] == "" {
-			presence = "added"
-		} else if g[2] == "" {
-			presence = "removed"
-		}
-		for _, cell := range []string{g[0], presence, "", "", g[1], g[2]} {
-			b.AppendString(cell)
-		}
-		b.EndRow(0)
+// holdGroups holds groups whose results are known exactly against a check.
+func holdGroups(t *testing.T, c job.Check, all ...group) sdk.Check {
+	t.Helper()
+	limits, err := parseLimits(c)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return io.EOF
+	held := &groups{limits: limits}
+	for _, g := range all {
+		change := &summary.Change{Key: g[:1], Has: [2]bool{g[1] != "", g[2] != ""}, Margin: new(big.Rat)}
+		for side, text := range g[1:] {
+			change.Floats[side], _ = float80.Parse([]byte(text))
+			change.Values[side], _ = new(big.Rat).SetString(text)
+		}
+		held.addGroup(c, change)
+	}
+	return held.outcome()
 }
 
-func judgeGroups(t *testing.T, c job.Check, rows int64, groups ...group) sdk.Check {
+func outcomeOf(t *testing.T, c job.Check, s *Subjects) sdk.Check {
 	t.Helper()
-	c.Summary, c.Result = "s", 1
-	table := sdk.Table{Keys: 1, Open: func(context.Context) (sdk.Reader, error) { return groupReader(groups), nil }}
-	return judge(t, c, &sdk.Output{
-		Inputs:    [2]sdk.Input{{Rows: rows}, {Rows: rows}},
-		Summaries: []sdk.Summary{{Name: "s", Results: []string{"sum(a)"}, AllKeys: table}},
-	})
-}
-
-func judge(t *testing.T, c job.Check, out *sdk.Output) sdk.Check {
-	t.Helper()
-	outcomes, err := Evaluate(t.Context(), []job.Check{c}, out)
+	outcomes, err := Evaluate(t.Context(), []job.Check{c}, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,57 +77,9 @@ func TestLimitsOnChangesAreInclusive(t *testing.T) {
 		{"inf", "inf", "1", false, "1 unavailable"},
 		{"1", "nan", "1%", false, "1 unavailable"},
 	} {
-		got := judgeGroups(t, atMost(c.limit), 1e9, group{"k", c.before, c.after})
+		got := holdGroups(t, atMost(c.limit), group{"k", c.before, c.after})
 		if got.Passed != c.passed || got.Value != c.value {
 			t.Errorf("%v: got %t, %s", c, got.Passed, got.Value)
-		}
-	}
-}
-
-func sumOf(t *testing.T, cents []int64) string {
-	var sum float80.Float
-	for _, amount := range cents {
-		x, err := float80.Parse(fmt.Appendf(nil, "%de-2", amount))
-		if err != nil {
-			t.Fatal(err)
-		}
-		sum = sum.Add(x)
-	}
-	return sum.String()
-}
-
-func TestSumsOfCentsAreJudgedToTheCent(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for trial := range 200 {
-		cents := make([]int64, 2<<random.IntN(13))
-		for i := range cents {
-			switch trial % 4 {
-			case 0: // totals of up to hundreds of billions
-				cents[i] = random.Int64N(1e10)
-			case 1: // rounding that errs the same way each time
-				cents[i] = 10
-			case 2:
-				cents[i] = random.Int64N(2e7) - 1e7
-			default: // a ledger that balances
-				if cents[i] = random.Int64N(1e7); i%2 == 1 {
-					cents[i] = -cents[i-1]
-				}
-			}
-		}
-		before, moved := sumOf(t, cents), random.Int64N(3)*random.Int64N(1000)
-		random.Shuffle(len(cents), func(i, j int) { cents[i], cents[j] = cents[j], cents[i] })
-		cents[0] += moved
-		limit := fmt.Sprintf("%de-2", moved)
-		exactly := job.Check{Absolute: job.Limits{Min: limit, Max: limit}}
-		for _, step := range []struct {
-			cents  int64
-			passed bool
-		}{{0, true}, {1, false}, {-2, false}} {
-			cents[1] += step.cents
-			g := group{"k", before, sumOf(t, cents)}
-			if got := judgeGroups(t, exactly, int64(len(cents)), g); got.Passed != step.passed {
-				t.Errorf("%d rows, %v against %s: got %+v", len(cents), g, limit, got)
-			}
 		}
 	}
 }
@@ -158,12 +97,12 @@ func TestGroupsThatCannotBeMeasured(t *testing.T) {
 	} {
 		check := atMost("1%")
 		check.AllowAdded, check.AllowRemoved, check.AllowUnavailable = c.added, c.removed, c.unavailable
-		if got := judgeGroups(t, check, 1, groups...); keysOf(got) != c.offenders || got.Passed != (c.offenders == "") {
+		if got := holdGroups(t, check, groups...); keysOf(got) != c.offenders || got.Passed != (c.offenders == "") {
 			t.Errorf("%v: got %+v", c, got)
 		}
 	}
 	both := job.Check{Absolute: job.Limits{Max: "0.5"}, Percent: job.Limits{Max: "1"}, AllowUnavailable: true}
-	if got := judgeGroups(t, both, 1, group{"zero", "0", "1"}); got.Passed {
+	if got := holdGroups(t, both, group{"zero", "0", "1"}); got.Passed {
 		t.Error("excusing the percentage excused the difference too")
 	}
 }
@@ -181,7 +120,7 @@ func TestWorstGroupsComeFirst(t *testing.T) {
 	for i := range 30 {
 		groups = append(groups, group{fmt.Sprint(i), "100", fmt.Sprint(100 + i*(1-i%2*2))})
 	}
-	got := judgeGroups(t, atMost("5"), 1, groups...)
+	got := holdGroups(t, atMost("5"), groups...)
 	if keysOf(got) != "29 28 27 26 25 24 23 22 21 new" || got.OffenderCount != 25 || got.Offenders[0].Detail != "-29 (100 -> 71)" {
 		t.Errorf("got %+v", got)
 	}
@@ -194,7 +133,7 @@ func TestCountsAndShares(t *testing.T) {
 			}
 		}
 	}
-	out := &sdk.Output{Rows: &sdk.RowDiff{
+	out := &Subjects{Rows: &sdk.RowDiff{
 		Key: []string{"id"}, Columns: []sdk.ColumnDiff{{Left: "a", Right: "A2", Mismatches: 2}, {Left: "b", Right: "b", Mismatches: 1}},
 		Counts:   sdk.Counts{Matched: 200, OnlyInLeft: 1, DifferentRows: 2, DifferentCells: 3, TotalLeftRows: 201},
 		OnlyLeft: rows(sdk.RowChange{Key: []string{"lost"}, LeftRow: 7}),
@@ -216,7 +155,7 @@ func TestCountsAndShares(t *testing.T) {
 		{job.Check{Column: "a2", Absolute: job.Limits{Max: "1"}}, []any{false, "2", "far near"}},
 		{job.Check{Column: "b", Absolute: job.Limits{Max: "0"}}, []any{false, "1", "near"}},
 	} {
-		got := judge(t, c.check, out)
+		got := outcomeOf(t, c.check, out)
 		if !reflect.DeepEqual([]any{got.Passed, got.Value, keysOf(got)}, c.want) {
 			t.Errorf("%+v: got %+v", c.check, got)
 		}

@@ -13,7 +13,8 @@ import (
 
 // evidence is the rows behind a count.
 type evidence struct {
-	rows iter.Seq2[*sdk.RowChange, error]
+	rows  iter.Seq2[*sdk.RowChange, error]
+	total int64
 	// counted picks the rows that the count covers; nil means all.
 	counted func(*sdk.RowChange) bool
 	// gravity is nil if all offend alike, and the first will do.
@@ -26,13 +27,13 @@ func evidenceFor(count string, diff *sdk.RowDiff) evidence {
 	onRight := func(row *sdk.RowChange) bool { return row.RightRow > 0 }
 	switch count {
 	case "only_in_left":
-		return evidence{rows: diff.OnlyLeft, detail: position}
+		return evidence{rows: diff.OnlyLeft, total: diff.Counts.OnlyInLeft, detail: position}
 	case "only_in_right":
-		return evidence{rows: diff.OnlyRight, detail: position}
+		return evidence{rows: diff.OnlyRight, total: diff.Counts.OnlyInRight, detail: position}
 	case "duplicate_keys_left":
-		return evidence{rows: diff.Duplicates, counted: onLeft, detail: position}
+		return evidence{rows: diff.Duplicates, total: diff.Counts.DuplicateKeysLeft, counted: onLeft, detail: position}
 	case "duplicate_keys_right":
-		return evidence{rows: diff.Duplicates, counted: onRight, detail: position}
+		return evidence{rows: diff.Duplicates, total: diff.Counts.DuplicateKeysRight, counted: onRight, detail: position}
 	case "different_rows", "different_cells":
 		return changedRows(diff)
 	}
@@ -50,7 +51,7 @@ func position(row *sdk.RowChange) string {
 func changedRows(diff *sdk.RowDiff) evidence {
 	const maxCells = 3
 	return evidence{
-		rows:    diff.Changed,
+		rows: diff.Changed, total: diff.Counts.DifferentRows,
 		gravity: func(row *sdk.RowChange) float80.Float { return float80.FromInt64(int64(len(row.Mismatches))) },
 		detail: func(row *sdk.RowChange) string {
 			var cells []string
@@ -69,7 +70,7 @@ func changedRows(diff *sdk.RowDiff) evidence {
 // mismatchesOf one column are graver the further apart their numbers are. Text comes last.
 func mismatchesOf(column int, diff *sdk.RowDiff) evidence {
 	return evidence{
-		rows:    diff.Changed,
+		rows: diff.Changed, total: diff.Columns[column].Mismatches,
 		counted: func(row *sdk.RowChange) bool { return slices.Contains(row.Mismatches, column) },
 		gravity: func(row *sdk.RowChange) float80.Float {
 			left, leftErr := float80.Parse([]byte(row.Left[column]))
@@ -98,11 +99,14 @@ func brief(cell string) string {
 	return cell
 }
 
-func (e evidence) offenders(ctx context.Context) ([]sdk.Offender, error) {
+func (e evidence) offenders(ctx context.Context) ([]sdk.Offender, int64, error) {
+	if e.rows == nil {
+		return nil, 0, nil
+	}
 	var found worst
 	for row, err := range e.rows {
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		if e.counted != nil && !e.counted(row) {
 			continue
@@ -124,5 +128,5 @@ func (e evidence) offenders(ctx context.Context) ([]sdk.Offender, error) {
 			break
 		}
 	}
-	return found.offenders, ctx.Err()
+	return found.offenders, e.total, ctx.Err()
 }

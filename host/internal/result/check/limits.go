@@ -15,7 +15,6 @@ type limit struct {
 	text           string
 	floor, percent bool
 	exact          *big.Rat
-	nearest        float80.Float
 }
 
 type limits []limit
@@ -30,7 +29,7 @@ func parseLimits(c job.Check) (parsed limits, err error) {
 		if l.text == "" {
 			continue
 		}
-		if l.nearest, err = float80.Parse([]byte(l.text)); err == nil {
+		if _, err = float80.Parse([]byte(l.text)); err == nil { // which bounds the exponent
 			l.exact, _ = new(big.Rat).SetString(l.text)
 		}
 		if l.exact == nil {
@@ -69,9 +68,9 @@ func (ls limits) String() string {
 // hasPercent reports whether any limit is a percentage. Those come last.
 func (ls limits) hasPercent() bool { return ls[len(ls)-1].percent }
 
-// spellPercent rounds a percentage to two places, or to as many more as keep it on its own side
+// formatPercent rounds a percentage to two places, or to as many more as keep it on its own side
 // of zero and of each limit.
-func (ls limits) spellPercent(percent *big.Rat) string {
+func (ls limits) formatPercent(percent *big.Rat) string {
 	const maxPlaces = 20
 	size := new(big.Rat).Abs(percent)
 	for places := 2; ; places++ {

@@ -36,5 +36,3 @@ func order(x, y float80.Float) int {
 	c, _ := x.Cmp(y)
 	return c
 }
-
-func finite(x float80.Float) bool { return !x.IsNaN() && !x.IsInf() }

@@ -16,6 +16,8 @@ import (
 
 const (
 	unlimited = math.MaxInt64 / 4
+	// leastCap leaves room for the runtime and the buffers of a scan.
+	leastCap = 64 << 20
 	// checkEvery is how much may be reserved between two looks at the heap.
 	checkEvery = 4 << 20
 	// hugePageBytes is the size from which a block is worth huge pages.
@@ -38,6 +40,9 @@ func NewGuard() *Guard {
 	available := physicalRoom()
 	return &Guard{limit: held() + available - available/spare}
 }
+
+// Cap lowers the guard's limit to a heap of so many bytes.
+func (g *Guard) Cap(bytes int64) { g.limit = min(g.limit, max(bytes, leastCap)) }
 
 // Room returns how much more the heap may grow.
 func (g *Guard) Room() int64 { return min(g.limit-held(), virtualRoom()) }

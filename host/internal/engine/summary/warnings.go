@@ -13,26 +13,28 @@ import (
 // Warnings warns of what the strict rules let through though the file's author can hardly have
 // meant it: a key that holds a byte order mark or a carriage return, and so does not match the one
 // that it looks like, and a record with more fields than the header.
-func (f *Fold) Warnings() (warnings []string) {
-	for _, s := range f.surprises() {
-		if s.Warning != "" {
-			warnings = append(warnings, s.Warning)
+func (f *Fold) Warnings() []string { return f.keyWarnings().texts() }
+
+func (all keyWarnings) texts() (texts []string) {
+	for _, w := range all {
+		if w.Warning != "" {
+			texts = append(texts, w.Warning)
 		}
 	}
-	return warnings
+	return texts
 }
 
-// A surprise is about the least key, or the first record, of its kind. The zero value is none.
-type surprise struct {
+// A keyWarning is about the least key, or the first record, of its kind. The zero value is none.
+type keyWarning struct {
 	Key     []byte
 	Warning string
 }
 
-// surprises has one of each kind.
-type surprises [3]surprise
+// keyWarnings has one of each kind.
+type keyWarnings [3]keyWarning
 
-// keepLeast takes another surprise of the same kind if that comes first.
-func (s *surprise) keepLeast(other surprise) {
+// keepLeast takes another keyWarning of the same kind if that comes first.
+func (s *keyWarning) keepLeast(other keyWarning) {
 	if other.Warning != "" && (s.Warning == "" || bytes.Compare(other.Key, s.Key) < 0) {
 		*s = other
 	}
@@ -49,14 +51,14 @@ func (f *Fold) noteWideRecord(c *table.Chunk) {
 		"shifts the fields unless the value is quoted", c.Rows[row].Width, width))
 	f.wideMu.Lock()
 	defer f.wideMu.Unlock()
-	f.wide.keepLeast(surprise{binary.BigEndian.AppendUint64(nil, uint64(c.Number(row))), f.in.Name() + ": " + warning.Error()})
+	f.wide.keepLeast(keyWarning{binary.BigEndian.AppendUint64(nil, uint64(c.Number(row))), f.in.Name() + ": " + warning.Error()})
 }
 
-func (f *Fold) surprises() surprises {
-	found := surprises{2: f.wide}
+func (f *Fold) keyWarnings() keyWarnings {
+	found := keyWarnings{2: f.wide}
 	for i, hidden := range [][2]string{{byteOrderMark, "a byte order mark"}, {"\r", "a carriage return"}} {
 		if key, ok := f.findKey([]byte(hidden[0])); ok {
-			found[i] = surprise{key, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
+			found[i] = keyWarning{key, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
 				f.in.Name(), f.showKey(key), hidden[1], useDelimited)}
 		}
 	}
