@@ -236,7 +236,7 @@ func TestCommitWaitsForTheFolder(t *testing.T) {
 	var files staging
 	plan, err := into("out", "later").prepare(ctx)
 	must(t, err)
-	documents, err := plan.documents(nil)
+	documents, err := plan.documents(nil, nil)
 	must(t, err)
 	must(t, files.begin(ctx, documents))
 	must(t, documents[len(documents)-1].writeFile(ctx, &files, &sdk.Output{}))

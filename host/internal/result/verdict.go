@@ -3,6 +3,7 @@ package result
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func (r *Run) differingParts() (parts []string) {
 	}
 	for _, s := range r.Summaries {
 		if s.Differs {
-			parts = append(parts, strings.TrimSpace("summary "+s.Name))
+			parts = append(parts, fmt.Sprintf("summary %q", s.Name))
 		}
 	}
 	if r.Bridges != nil && r.Bridges.Differs {

@@ -69,6 +69,14 @@ type DataError struct {
 func (e *DataError) Error() string { return e.Err.Error() }
 func (e *DataError) Unwrap() error { return e.Err }
 
+// A Broadcaster is a Partitioned part with data that only the reporting process can read.
+type Broadcaster interface {
+	// Broadcast is called there once both sides are bound.
+	Broadcast() ([]byte, error)
+	// Receive comes before Split or Reduce. Exactly one split is the one that sends its rows.
+	Receive(data []byte, sendsRows bool) error
+}
+
 // A Sampler is a Partitioned part whose processes must agree on a seed and on a sample of keys.
 type Sampler interface {
 	// Sampled reports whether the left keys must be seen before the split.

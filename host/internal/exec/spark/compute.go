@@ -63,7 +63,7 @@ func Compute(ctx context.Context, planned *plan.Plan) (err error) {
 	if m.LeftOnly = rightErr != nil; m.LeftOnly && p.Job.Command != job.Compare {
 		return rightErr
 	}
-	if err := p.divide(m); err != nil {
+	if err := cmp.Or(p.divide(m), p.broadcast(m)); err != nil {
 		return err
 	}
 	var encoded bytes.Buffer
@@ -82,6 +82,16 @@ func Compute(ctx context.Context, planned *plan.Plan) (err error) {
 		return cmp.Or(rightErr, err)
 	}
 	return cmp.Or(p.gather(ctx, m), rightErr)
+}
+
+func (p *coordinator) broadcast(m *manifest) (err error) {
+	m.Broadcasts = map[int][]byte{}
+	for i, part := range p.parts {
+		if b, ok := part.(plan.Broadcaster); ok && err == nil {
+			m.Broadcasts[i], err = b.Broadcast()
+		}
+	}
+	return err
 }
 
 // shared returns the inputs that the cluster reads.

@@ -17,13 +17,14 @@ import (
 
 // A manifest is all that a stage knows, besides what earlier stages left in the work folder.
 type manifest struct {
-	Job       job.Job
-	Paths     [2]string
-	Described [2]table.Description
-	Folder    Folder
-	Seed      uint64
-	Tasks     []task // in input order, the left side's first
-	Buckets   int
+	Job        job.Job
+	Paths      [2]string
+	Described  [2]table.Description
+	Folder     Folder
+	Seed       uint64
+	Tasks      []task         // in input order, the left side's first
+	Broadcasts map[int][]byte // by part
+	Buckets    int
 	// LeftOnly is set if the right side cannot be opened, and all that matters is whether the left
 	// has an error to report first.
 	LeftOnly bool

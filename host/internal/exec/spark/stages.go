@@ -161,17 +161,23 @@ func (s *stage) probingFrom(ctx context.Context, index int, start int64) (probin
 	return p, err
 }
 
-func (s *stage) readChain() (chain, error) {
+// prepare reads the chain, and gives the parts what all processes must share.
+func (s *stage) prepare(sendsRows bool) (chain, error) {
 	c, err := Read[chain](s.Folder, Chain, 0, nil)
 	if s.sampler != nil {
 		s.sampler.Share(s.Seed, c.Sample)
+	}
+	for i, part := range s.parts {
+		if b, ok := part.(plan.Broadcaster); ok && err == nil {
+			err = b.Receive(s.Broadcasts[i], sendsRows)
+		}
 	}
 	return c, err
 }
 
 // split reads a task's records and sends each to the bucket of its key.
 func (s *stage) split(ctx context.Context, stdout io.Writer, keep Receiver) (o outcome, err error) {
-	links, err := s.readChain()
+	links, err := s.prepare(s.index == 0)
 	if err != nil {
 		return o, err
 	}
@@ -220,7 +226,7 @@ func (s *stage) faultChannel() int { return len(s.parts) * plan.Channels }
 
 // reduce runs every part on the rows of one bucket.
 func (s *stage) reduce(ctx context.Context, frames io.Reader, keep Receiver) (o outcome, err error) {
-	if _, err := s.readChain(); err != nil {
+	if _, err := s.prepare(false); err != nil {
 		return o, err
 	}
 	reducers := make([]plan.Reducer, len(s.parts))
