@@ -16,6 +16,7 @@ import (
 	"github.com/tieout/tieout/host/internal/exec/plan"
 	"github.com/tieout/tieout/host/internal/exec/spark"
 	"github.com/tieout/tieout/host/internal/hint"
+	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/output"
 	"github.com/tieout/tieout/host/internal/registry"
@@ -32,6 +33,8 @@ type Env struct {
 	Version string
 	// Wording writes advice in the front end's words. Without one, it names flags.
 	Wording hint.Wording
+	// AdviseCompare, if set, explains an input that compare could not read.
+	AdviseCompare func(*table.Input, error) string
 	// Watch, if set, follows the reading of two sides.
 	Watch local.Watcher
 	// WatchTables, if set, is told of each table of a collection that is finished.
@@ -104,7 +107,7 @@ type plannedJob struct {
 }
 
 func planJob(ctx context.Context, j *job.Job, env Env, space *spill.Space) (plannedJob, error) {
-	p, err := plan.New(ctx, j, env.Registry, space)
+	p, err := env.plan(ctx, j, space)
 	if err != nil {
 		return plannedJob{}, err
 	}
@@ -119,6 +122,14 @@ func planJob(ctx context.Context, j *job.Job, env Env, space *spill.Space) (plan
 		}
 		return p.Result(ctx)
 	}}, nil
+}
+
+func (env Env) plan(ctx context.Context, j *job.Job, space *spill.Space) (*plan.Plan, error) {
+	p, err := plan.New(ctx, j, env.Registry, space)
+	if err == nil && j.Command == job.Compare {
+		p.Sources[job.Left].Advise, p.Sources[job.Right].Advise = env.AdviseCompare, env.AdviseCompare
+	}
+	return p, err
 }
 
 // unreadableTables is the error of a run whose report is complete although some tables failed.
@@ -147,7 +158,7 @@ func holdToBudget(j *job.Job, space *spill.Space) (err error) {
 
 // Stage runs one task of a job on a cluster.
 func Stage(ctx context.Context, name string, index int, input io.Reader, env Env) error {
-	return spark.RunStage(ctx, name, index, input, env.Stdout, env.Registry)
+	return spark.RunStage(ctx, name, index, input, env.Stdout, env.plan)
 }
 
 // FormatOf returns the format in which a run would read a source.

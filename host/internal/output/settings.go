@@ -14,8 +14,10 @@ type settings struct {
 	CSV        sides[map[string]string] `json:"csv"`
 	Comparison struct {
 		rules
-		Columns map[string]rules `json:"columns,omitempty"`
-		Verify  bool             `json:"verify"`
+		Columns        map[string]rules `json:"columns,omitempty"`
+		Verify         bool             `json:"verify"`
+		StrictNulls    bool             `json:"strict_nulls,omitzero"`
+		PairDuplicates bool             `json:"pair_duplicates,omitzero"`
 	} `json:"comparison"`
 	Sampling struct {
 		Size int64 `json:"size"`
@@ -57,6 +59,14 @@ type rules struct {
 	DecimalComma      sides[bool]   `json:"decimal_comma,omitzero"`
 	Thousands         sides[string] `json:"thousands,omitzero"`
 	DateLayout        sides[string] `json:"date_layout,omitzero"`
+	Accounting        sides[bool]   `json:"accounting,omitzero"`
+	TimeZone          sides[string] `json:"time_zone,omitzero"`
+	SignificantDigits int           `json:"significant_digits,omitzero"`
+	TimeTolerance     string        `json:"time_tolerance,omitzero"`
+	Unicode           bool          `json:"unicode,omitzero"`
+	JSONValues        bool          `json:"json_values,omitzero"`
+	Unguard           bool          `json:"unguard,omitzero"`
+	NullTexts         []string      `json:"null_text,omitempty"`
 }
 
 func rulesOf(r job.Rules) rules {
@@ -65,6 +75,8 @@ func rulesOf(r job.Rules) rules {
 		Numeric:   r.Numeric || r.Tolerance != "" || r.RelativeTolerance != "",
 		Tolerance: r.Tolerance, RelativeTolerance: r.RelativeTolerance,
 		DecimalComma: sidesOf(r.DecimalComma), Thousands: sidesOf(r.Thousands), DateLayout: sidesOf(r.DateLayout),
+		Accounting: sidesOf(r.Accounting), TimeZone: sidesOf(r.TimeZone), SignificantDigits: r.SignificantDigits, TimeTolerance: r.TimeTolerance,
+		Unicode: r.Unicode, JSONValues: r.JSONValues, Unguard: r.Unguard, NullTexts: r.NullTexts.All(),
 	}
 	if r.Round {
 		shown.DecimalPlaces = &r.DecimalPlaces
@@ -89,6 +101,7 @@ func (p *Plan) settings(ctx context.Context, out *sdk.Output) ([]byte, error) {
 	}
 	s.Sampling.Size, s.Sampling.Seed = rows.SampleSize, rows.SampleSeed
 	s.Comparison.rules, s.Comparison.Verify, s.Comparison.Columns = rulesOf(rows.Rules), rows.Verify, map[string]rules{}
+	s.Comparison.StrictNulls, s.Comparison.PairDuplicates = rows.StrictNulls, rows.PairDuplicates
 	for name, own := range rows.ColumnRules {
 		s.Comparison.Columns[name] = rulesOf(own)
 	}

@@ -35,35 +35,35 @@ type operand struct {
 	source    int
 }
 
-// An unknownName is a name that the header lacks.
-type unknownName struct {
-	name   string
-	header []string
+// An UnknownNameError is a name that the header lacks.
+type UnknownNameError struct {
+	Name   string
+	Header []string
 	others []string // that it also lacks
 }
 
-func (e *unknownName) Error() string {
-	lacks := fmt.Sprintf("the header has no field %q", e.name)
+func (e *UnknownNameError) Error() string {
+	lacks := fmt.Sprintf("the header has no field %q", e.Name)
 	for _, other := range e.others {
 		lacks += fmt.Sprintf(" or %q", other)
 	}
-	if meant := suggest.Closest(e.name, e.header); meant != "" && e.others == nil {
+	if meant := suggest.Closest(e.Name, e.Header); meant != "" && e.others == nil {
 		return fmt.Sprintf("%s; the nearest is %q", lacks, meant)
 	}
-	return fmt.Sprintf("%s; it has %q", lacks, clip([]byte(strings.Join(e.header, ", "))))
+	return fmt.Sprintf("%s; it has %q", lacks, clip([]byte(strings.Join(e.Header, ", "))))
 }
 
 // resolveAll returns the column of every field. Its error has all the names that the header lacks.
 func (p *Plan) resolveAll(side int, in *table.Input) (columns []int, first error) {
-	var unknown *unknownName
+	var unknown *UnknownNameError
 	for _, field := range p.Fields() {
 		column, err := p.resolve(field, side, in)
 		if first == nil {
 			first = err
 			errors.As(err, &unknown)
-		} else if next := (*unknownName)(nil); unknown != nil && errors.As(err, &next) &&
-			next.name != unknown.name && !slices.Contains(unknown.others, next.name) {
-			unknown.others = append(unknown.others, next.name)
+		} else if next := (*UnknownNameError)(nil); unknown != nil && errors.As(err, &next) &&
+			next.Name != unknown.Name && !slices.Contains(unknown.others, next.Name) {
+			unknown.others = append(unknown.others, next.Name)
 		}
 		columns = append(columns, column)
 	}
@@ -129,7 +129,7 @@ func (p *Plan) resolve(field job.Field, side int, in *table.Input) (column int, 
 		return findName(p.NameOn(side, field.Name), in.Columns, in.Pad)
 	}
 	if in.Columns != nil && field.Position > int64(len(in.Columns)) && (in.Pad || p.Labelled && side == job.Left) {
-		return 0, &sdk.InputError{Record: 1, Err: &shortRecord{header: true, width: len(in.Columns), wanted: field.Position}}
+		return 0, &sdk.InputError{Record: 1, Err: &ShortRecordError{header: true, width: len(in.Columns), wanted: field.Position}}
 	}
 	return int(min(field.Position, math.MaxInt) - 1), nil
 }
@@ -147,7 +147,7 @@ func findName(name string, header []string, loose bool) (column int, err error) 
 	}
 	switch len(near) {
 	case 0:
-		return 0, &unknownName{name: name, header: header}
+		return 0, &UnknownNameError{Name: name, Header: header}
 	case 1:
 		return near[0], nil
 	}

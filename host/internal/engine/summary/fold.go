@@ -88,7 +88,7 @@ func (p *Plan) Fold(side int, in *table.Input) (*Fold, error) {
 }
 
 func (p *Plan) canRunOn(in *table.Input) bool {
-	separator, ok := textSeparator(in)
+	separator, ok := TextSeparator(in)
 	return ok && (&number.Parser{Point: p.locale.Point}).CanRunOn(separator)
 }
 

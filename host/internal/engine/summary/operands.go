@@ -26,14 +26,15 @@ func (a fault) or(b fault) fault {
 	return a
 }
 
-// A shortRecord lacks a field that was asked for.
-type shortRecord struct {
-	header, blank bool
-	width         int
-	wanted        int64 // from 1
+// A ShortRecordError lacks a field that was asked for.
+type ShortRecordError struct {
+	Blank  bool // the record has only blanks and separators
+	header bool
+	width  int
+	wanted int64 // from 1
 }
 
-func (e *shortRecord) Error() string {
+func (e *ShortRecordError) Error() string {
 	what, fields := "the record", "fields"
 	if e.header {
 		what = "the header"
@@ -44,19 +45,19 @@ func (e *shortRecord) Error() string {
 	return fmt.Sprintf("%s has %d %s, but field %d is needed", what, e.width, fields, e.wanted)
 }
 
-// A badNumber is a field that should have been a number.
-type badNumber struct {
-	text  string // its start, if it is long
-	blank bool   // the record has only blanks and separators
-	point byte
+// A NumberError is a field that should have been a number.
+type NumberError struct {
+	Text  string // its start, if it is long
+	Blank bool   // the record has only blanks and separators
+	Point byte
 	err   error
 }
 
-func (e *badNumber) Error() string {
+func (e *NumberError) Error() string {
 	if errors.Is(e.err, float80.ErrRange) {
-		return fmt.Sprintf("%q is out of range", e.text)
+		return fmt.Sprintf("%q is out of range", e.Text)
 	}
-	return fmt.Sprintf("%q is not a number", e.text)
+	return fmt.Sprintf("%q is not a number", e.Text)
 }
 
 // clip shortens a user's text for a message.
@@ -132,8 +133,8 @@ func (f *Fold) checkRunOn(c *table.Chunk, row, slot int) error {
 	return f.parser.CheckRunOn(c.Data[cell.Off:], int(cell.Len))
 }
 
-// textSeparator returns the byte between the fields of text records, if they have one.
-func textSeparator(in *table.Input) (separator byte, ok bool) {
+// TextSeparator returns the byte between the fields of text records, if they have one.
+func TextSeparator(in *table.Input) (separator byte, ok bool) {
 	separator = '\t' // which is also what any longer spelling of the option means
 	if given := in.Options["separator"]; len(given) == 1 {
 		separator = given[0]
@@ -162,7 +163,7 @@ func (f *Fold) checkField(c *table.Chunk, row int, op operand) error {
 	width := int(c.Rows[row].Width)
 	blank := width == 0 || len(c.Starts) > row && startsWithBlankLine(c.Data[c.Starts[row]:])
 	if op.column >= width {
-		return c.Fail(row, -1, &shortRecord{blank: blank, width: width, wanted: int64(op.column) + 1})
+		return c.Fail(row, -1, &ShortRecordError{Blank: blank, width: width, wanted: int64(op.column) + 1})
 	}
 	slot := f.in.Slot(op.column)
 	field := c.Cell(row, slot)
@@ -176,7 +177,7 @@ func (f *Fold) checkField(c *table.Chunk, row int, op operand) error {
 	if err == nil {
 		return nil
 	}
-	return c.Fail(row, op.column, &badNumber{text: clip(field), blank: blank, point: f.parser.Point, err: err})
+	return c.Fail(row, op.column, &NumberError{Text: clip(field), Blank: blank, Point: f.parser.Point, err: err})
 }
 
 func startsWithBlankLine(text []byte) bool {

@@ -56,10 +56,10 @@ func (f *Fold) noteWideRecord(c *table.Chunk) {
 
 func (f *Fold) keyWarnings() keyWarnings {
 	found := keyWarnings{2: f.wide}
-	for i, hidden := range [][2]string{{byteOrderMark, "a byte order mark"}, {"\r", "a carriage return"}} {
+	for i, hidden := range [][2]string{{"\xef\xbb\xbf", "a byte order mark"}, {"\r", "a carriage return"}} {
 		if key, ok := f.findKey([]byte(hidden[0])); ok {
-			found[i] = keyWarning{key, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; %s",
-				f.in.Name(), f.showKey(key), hidden[1], useDelimited)}
+			found[i] = keyWarning{key, fmt.Sprintf("%s: the key %s holds %s, which counts as part of it; the format delimited reads such files",
+				f.in.Name(), f.showKey(key), hidden[1])}
 		}
 	}
 	return found

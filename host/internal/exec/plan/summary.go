@@ -66,9 +66,6 @@ type summaryPart struct {
 }
 
 func (p *summaryPart) prepareSource(spec *table.Spec) {
-	if spec.Advise = summary.AdviseProfile; p.run.Job.Command == job.Compare {
-		spec.Advise = summary.Advise
-	}
 	if p.run.Job.Rows == nil {
 		// Reading a record takes a buffer that grows by doubling, with room for an unescaped copy, on each side.
 		spec.MaxRecord, spec.Reserve = max(p.guard.Room()/16, 1<<20), p.guard.Reserve

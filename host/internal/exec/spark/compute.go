@@ -72,6 +72,7 @@ func Compute(ctx context.Context, planned *plan.Plan) (err error) {
 	}
 	err = submitter.Submit(ctx, &Submission{
 		Spark: *p.Job.Spark, Manifest: encoded.Bytes(), Folder: m.Folder, Tasks: len(m.Tasks), Buckets: m.Buckets, Plugins: plugins,
+		TaskBytes: p.Space.Memory(),
 	})
 	for _, in := range p.shared(m) {
 		if changed := in.Unchanged(); changed != nil {

@@ -12,9 +12,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Iterable, Iterator, List, NamedTuple, Tuple
 
-from pyspark import SparkContext, SparkFiles
+from pyspark import SparkConf, SparkContext, SparkFiles
 
 HEADER_BYTES = 16  # big-endian bucket, task, sequence and length
+JVM_OVERHEAD_MIB = 384  # Spark's own minimum
+HELPER_PROCESSES_MIB = 128  # a task's Python worker and plugin
 FAILURE = re.compile(r"RuntimeError: (the \w+ stage failed.*)")
 
 Frame = Tuple[Any, bytes]  # the header is bytes too, which Spark's type hints do not count as ordered
@@ -82,6 +84,13 @@ def schedule(spark: SparkContext, stages: Stages, tasks: int, buckets: int) -> N
     shuffled.mapPartitionsWithIndex(stages.reduce).count()
 
 
+def with_overhead(conf: SparkConf, task_mib: int) -> SparkConf:
+    """YARN and Kubernetes kill an executor that outgrows its heap and overhead, and the stages count as overhead."""
+    at_once = max(int(conf.get("spark.executor.cores") or 1) // int(conf.get("spark.task.cpus") or 1), 1)
+    overhead = JVM_OVERHEAD_MIB + at_once * (task_mib + HELPER_PROCESSES_MIB)
+    return conf.setIfMissing("spark.executor.memoryOverhead", f"{overhead}m")
+
+
 def is_running(process: int) -> bool:
     try:
         if os.name == "posix":  # elsewhere there is no harmless signal
@@ -101,7 +110,7 @@ def main(tieout: str, work: str, tasks: str, buckets: str, binary: str, *plugins
     private = Path(__file__).parent
     stages = Stages(Path(binary).name, (private / "manifest").read_bytes())
     (private / "manifest").unlink()
-    spark = SparkContext()
+    spark = SparkContext(conf=with_overhead(SparkConf(), int(os.environ["TIEOUT_TASK_MIB"])))
     threading.Thread(target=stop_after, args=(int(tieout), spark), daemon=True).start()
     try:
         for path in (binary, *plugins):

@@ -12,7 +12,6 @@ import (
 	"github.com/tieout/tieout/host/internal/exec/plan"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
-	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
@@ -21,19 +20,23 @@ import (
 type stage struct {
 	*plan.Plan
 	*manifest
+	planner Planner
 	index   int
 	parts   []plan.Partitioned
 	sampler plan.Sampler
 }
 
+// A Planner plans a job as the submitting process did.
+type Planner = func(context.Context, *job.Job, *spill.Space) (*plan.Plan, error)
+
 // RunStage runs one task, whose input starts with the manifest. A split writes its frames to
 // stdout, and a reduce reads them from the rest of the input.
-func RunStage(ctx context.Context, name string, index int, input io.Reader, stdout io.Writer, reg *registry.Registry) error {
+func RunStage(ctx context.Context, name string, index int, input io.Reader, stdout io.Writer, planner Planner) error {
 	m, frames := &manifest{}, bufio.NewReader(input)
 	if err := gob.NewDecoder(frames).Decode(m); err != nil {
 		return fmt.Errorf("the job's manifest: %w", err)
 	}
-	return m.inStage(ctx, reg, index, func(s *stage) error {
+	return m.inStage(ctx, planner, index, func(s *stage) error {
 		switch name {
 		case Probe:
 			return s.probe(ctx, -1)
@@ -48,11 +51,11 @@ func RunStage(ctx context.Context, name string, index int, input io.Reader, stdo
 	})
 }
 
-func (m *manifest) inStage(ctx context.Context, reg *registry.Registry, index int, do func(*stage) error) (err error) {
+func (m *manifest) inStage(ctx context.Context, planner Planner, index int, do func(*stage) error) (err error) {
 	space := plan.NewSpace(m.Job.Resources)
 	defer func() { err = errors.Join(err, space.Close()) }()
-	s := &stage{manifest: m, index: index}
-	if s.Plan, err = plan.New(ctx, &m.Job, reg, space); err != nil {
+	s := &stage{manifest: m, planner: planner, index: index}
+	if s.Plan, err = planner(ctx, &m.Job, space); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
@@ -149,7 +152,7 @@ func (s *stage) probingFrom(ctx context.Context, index int, start int64) (probin
 	misplaced := func(p probing) bool { return !s.Tasks[index].Whole && p.Start != start }
 	p, err := Read[probing](s.Folder, Probe, index, func(int, spill.Record) error { return nil })
 	if err == nil && misplaced(p) {
-		err = s.inStage(ctx, s.Registry, index, func(again *stage) error { return again.probe(ctx, start) })
+		err = s.inStage(ctx, s.planner, index, func(again *stage) error { return again.probe(ctx, start) })
 	}
 	if err != nil {
 		return p, err

@@ -40,7 +40,9 @@ type Submission struct {
 	Manifest       []byte
 	Folder         Folder
 	Tasks, Buckets int
-	Plugins        []string // executables that the tasks need
+	// TaskBytes is the memory budget of one task.
+	TaskBytes int64
+	Plugins   []string // executables that the tasks need
 }
 
 // A Submitter is the path of spark-submit.
@@ -83,6 +85,7 @@ func (program Submitter) Submit(ctx context.Context, s *Submission) (err error) 
 
 	log := &sparkLog{logger: hclog.FromContext(ctx).Named("spark")}
 	cmd := exec.CommandContext(ctx, string(program), append(args, s.Plugins...)...)
+	cmd.Env = append(os.Environ(), fmt.Sprint("TIEOUT_TASK_MIB=", s.TaskBytes>>20))
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = log, log, 15*time.Second
 	if runtime.GOOS != "windows" {
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // lets Spark stop its executors

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tieout/tieout/host/internal/exec"
+	"github.com/tieout/tieout/host/internal/frontend/advice"
 	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
@@ -110,7 +111,7 @@ func (a *app) conclude(line *commandLine, err error) int {
 // execute runs a job and prints its warnings.
 func (a *app) execute(ctx context.Context, j *job.Job) error {
 	j.CommandLine = a.commandLine(j)
-	result, err := exec.Execute(ctx, j, exec.Env{Registry: a.registry, Stdout: a.stdout, Watch: a.watch})
+	result, err := exec.Execute(ctx, j, exec.Env{Registry: a.registry, Stdout: a.stdout, AdviseCompare: advice.ForCompare, Watch: a.watch})
 	for _, warning := range append(a.registry.Warnings(), result.Warnings...) {
 		a.warn(warning)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/tieout/tieout/host/internal/exec"
+	"github.com/tieout/tieout/host/internal/frontend/advice"
 )
 
 // workerCommand is how Spark's tasks call the very binary that submitted them. It is no interface
@@ -22,5 +23,5 @@ type workerGrammar struct {
 }
 
 func (g *workerGrammar) run(ctx context.Context, a *app) error {
-	return exec.Stage(ctx, g.Stage, g.Task, os.Stdin, exec.Env{Registry: a.registry, Stdout: a.stdout})
+	return exec.Stage(ctx, g.Stage, g.Task, os.Stdin, exec.Env{Registry: a.registry, Stdout: a.stdout, AdviseCompare: advice.ForCompare})
 }

@@ -1,4 +1,5 @@
-package summary
+// Package advice explains why compare, which is strict, could not read a file, in terms of its flags.
+package advice
 
 import (
 	"cmp"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tieout/tieout/host/internal/engine/summary"
 	"github.com/tieout/tieout/host/internal/input/location"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
@@ -21,10 +23,9 @@ const (
 	useDelimited  = "--input-format delimited reads such files"
 )
 
-// Advise names the likely cause of an error in an input, and the fix, or returns nothing.
-// It speaks of compare's flags.
-func Advise(in *table.Input, err error) string {
-	t := trouble{in: in, head: string(in.Head()), strict: !in.Pad}
+// ForCompare names the likely cause of an error in an input, and the fix, or returns nothing.
+func ForCompare(in *table.Input, err error) string {
+	t := failure{in: in, head: string(in.Head()), strict: !in.Pad}
 	errors.As(err, &t.place)
 	errors.As(err, &t.name)
 	errors.As(err, &t.short)
@@ -40,25 +41,25 @@ func Advise(in *table.Input, err error) string {
 		t.misspeltName(), t.headerAsData(), t.numberSpelling(), t.quoting())
 }
 
-// trouble is an error and what is known of the input around it. Each method looks for one cause.
-type trouble struct {
+// A failure is an error and what is known of the input around it. Each method looks for one cause.
+type failure struct {
 	in     *table.Input
 	strict bool
 	head   string
 	lines  []string // of head
 
 	place  *sdk.InputError
-	name   *unknownName
-	short  *shortRecord
-	number *badNumber
+	name   *summary.UnknownNameError
+	short  *summary.ShortRecordError
+	number *summary.NumberError
 }
 
-func (t *trouble) inFirstRecord() bool { return t.place != nil && t.place.Record <= 1 }
+func (t *failure) inFirstRecord() bool { return t.place != nil && t.place.Record <= 1 }
 
 // syntax reports an error from the format itself.
-func (t *trouble) syntax() bool { return t.place != nil && t.place.Byte > 0 }
+func (t *failure) syntax() bool { return t.place != nil && t.place.Byte > 0 }
 
-func (t *trouble) otherFormat() string {
+func (t *failure) otherFormat() string {
 	extension := strings.ToLower(filepath.Ext(location.TrimCompression(t.in.Location)))
 	for _, other := range [][3]string{
 		{"parquet", ".parquet", "PAR1"},
@@ -76,37 +77,37 @@ func (t *trouble) otherFormat() string {
 	return ""
 }
 
-func (t *trouble) encoding() string {
+func (t *failure) encoding() string {
 	if strings.HasPrefix(t.head, "\xff\xfe") || strings.HasPrefix(t.head, "\xfe\xff") {
 		return "the file is UTF-16, by its byte order mark (BOM); " + useDelimited
 	}
-	firstName := t.name != nil && len(t.name.header) > 0 && t.name.header[0] == byteOrderMark+t.name.name
-	firstField := t.number != nil && strings.HasPrefix(t.number.text, byteOrderMark)
+	firstName := t.name != nil && len(t.name.Header) > 0 && t.name.Header[0] == byteOrderMark+t.name.Name
+	firstField := t.number != nil && strings.HasPrefix(t.number.Text, byteOrderMark)
 	if firstName || firstField || t.inFirstRecord() && strings.HasPrefix(t.head, byteOrderMark+`"`) {
 		return "the file starts with a byte order mark (BOM), which is read as part of the first field; " + useDelimited
 	}
 	return ""
 }
 
-func (t *trouble) lineEndings() string {
+func (t *failure) lineEndings() string {
 	if strings.Contains(t.head, "\r") && !strings.Contains(t.head, "\n") {
 		return "the lines end in CR alone; " + useDelimited
 	}
-	if t.in.Format.Name == "text" && (t.number != nil && strings.HasSuffix(t.number.text, "\r") && !t.number.blank ||
-		t.name != nil && slices.Contains(t.name.header, t.name.name+"\r")) {
+	if t.in.Format.Name == "text" && (t.number != nil && strings.HasSuffix(t.number.Text, "\r") && !t.number.Blank ||
+		t.name != nil && slices.Contains(t.name.Header, t.name.Name+"\r")) {
 		return "the lines end in CRLF, and text records keep the CR; " + useDelimited
 	}
 	return ""
 }
 
-func (t *trouble) blankLine() string {
-	if t.short != nil && t.short.blank || t.number != nil && t.number.blank {
+func (t *failure) blankLine() string {
+	if t.short != nil && t.short.Blank || t.number != nil && t.number.Blank {
 		return "that is a blank line, which counts as a record: remove it; " + useDelimited
 	}
 	return ""
 }
 
-func (t *trouble) comment() string {
+func (t *failure) comment() string {
 	if t.place == nil || t.in.Format.Name != "text" || t.in.Options["skip-comments"] == "true" {
 		return ""
 	}
@@ -117,10 +118,10 @@ func (t *trouble) comment() string {
 }
 
 // layout looks for another separator, and for lines above the header.
-func (t *trouble) layout() string {
+func (t *failure) layout() string {
 	const separators = ",;\t|"
 	inUse := ","
-	if separator, ok := textSeparator(t.in); ok {
+	if separator, ok := summary.TextSeparator(t.in); ok {
 		inUse = string(separator)
 	} else if t.in.Format.Name == "text" {
 		inUse = " \t"
@@ -132,7 +133,7 @@ func (t *trouble) layout() string {
 	}
 	for _, line := range t.lines[1:] {
 		fields := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(separators+`"`, r) })
-		if t.name != nil && slices.Contains(fields, t.name.name) {
+		if t.name != nil && slices.Contains(fields, t.name.Name) {
 			return titled
 		}
 	}
@@ -154,7 +155,7 @@ func (t *trouble) layout() string {
 	return ""
 }
 
-func (t *trouble) otherSeparator(separator string) string {
+func (t *failure) otherSeparator(separator string) string {
 	switch separator {
 	case ",":
 		return "the fields seem to be separated by commas: add --csv"
@@ -165,15 +166,15 @@ func (t *trouble) otherSeparator(separator string) string {
 	return fmt.Sprintf("the fields seem to be separated by %s: use -t '%s' without --csv; %s too", name, separator, useDelimited)
 }
 
-func (t *trouble) misspeltName() string {
+func (t *failure) misspeltName() string {
 	if t.name == nil {
 		return ""
 	}
-	for _, label := range t.name.header {
-		if label == `"`+t.name.name+`"` && t.in.Format.Name == "text" {
+	for _, label := range t.name.Header {
+		if label == `"`+t.name.Name+`"` && t.in.Format.Name == "text" {
 			return "quotes are data in text records; " + useDelimited
 		}
-		if alike(label, t.name.name) {
+		if strings.EqualFold(strings.TrimSpace(label), strings.TrimSpace(t.name.Name)) {
 			return fmt.Sprintf("the header has %q, and names must match in letter case and spaces: write '%s', "+
 				"or add --input-format delimited, which ignores both", label, job.EscapeName(label))
 		}
@@ -181,9 +182,9 @@ func (t *trouble) misspeltName() string {
 	return ""
 }
 
-func (t *trouble) headerAsData() string {
-	if t.number == nil || t.place == nil || standsForNothing(t.number.text) || t.isNumber(undecorated(t.number.text)) ||
-		!strings.ContainsFunc(t.number.text, unicode.IsLetter) {
+func (t *failure) headerAsData() string {
+	if t.number == nil || t.place == nil || standsForNothing(t.number.Text) || t.isNumber(undecorated(t.number.Text)) ||
+		!strings.ContainsFunc(t.number.Text, unicode.IsLetter) {
 		return ""
 	}
 	if t.inFirstRecord() && !t.in.Header {
@@ -211,11 +212,11 @@ func undecorated(text string) string {
 	}, text)
 }
 
-func (t *trouble) numberSpelling() string {
+func (t *failure) numberSpelling() string {
 	if t.number == nil {
 		return ""
 	}
-	text, point := t.number.text, string(t.number.point)
+	text, point := t.number.Text, string(t.number.Point)
 	other := map[string]string{".": ",", ",": "."}[point]
 	const ungroup = "numbers cannot have thousands separators here: remove them, or use tieout explain, which can read them"
 	switch {
@@ -249,12 +250,12 @@ func (t *trouble) numberSpelling() string {
 
 func isOrnament(r rune) bool { return unicode.Is(unicode.Sc, r) || r == '(' || r == '%' }
 
-func (t *trouble) isNumber(text string) bool {
-	_, used, err := float80.ParsePrefix([]byte(text), t.number.point)
-	return err == nil && used == len(text) && text != t.number.text
+func (t *failure) isNumber(text string) bool {
+	_, used, err := float80.ParsePrefix([]byte(text), t.number.Point)
+	return err == nil && used == len(text) && text != t.number.Text
 }
 
-func (t *trouble) quoting() string {
+func (t *failure) quoting() string {
 	if t.syntax() {
 		return "strict CSV allows a quote only around a whole field, and a CR only before an LF; " + useDelimited
 	}
