@@ -147,10 +147,7 @@ func (r *reader) zone() bool {
 }
 
 func (r *reader) clock() bool {
-	if !r.field(hour, false) || !r.skip(':') || !r.digits(minute, 2, 2) {
-		return false
-	}
-	if r.skip(':') && (!r.digits(second, 2, 2) || !r.optionalFraction()) {
+	if !r.paddedClock() && !r.looseClock() {
 		return false
 	}
 	if len(r.rest) == 0 {
@@ -165,13 +162,29 @@ func (r *reader) clock() bool {
 	return true
 }
 
+func (r *reader) looseClock() bool {
+	return r.field(hour, false) && r.skip(':') && r.digits(minute, 2, 2) &&
+		(!r.skip(':') || r.digits(second, 2, 2) && r.optionalFraction())
+}
+
+// paddedClock is the short way through the commonest end, hh:mm:ss.
+func (r *reader) paddedClock() bool {
+	c := r.rest
+	if len(c) != 8 || c[2] != ':' || c[5] != ':' || max(c[0]-'0', c[1]-'0', c[3]-'0', c[4]-'0', c[6]-'0', c[7]-'0') > 9 {
+		return false
+	}
+	r.parts[hour], r.parts[minute], r.parts[second], r.timed, r.rest = twoDigits(c), twoDigits(c[3:]), twoDigits(c[6:]), true, nil
+	return true
+}
+
+func twoDigits(c []byte) int { return int(c[0]-'0')*10 + int(c[1]-'0') }
+
 // paddedDate is the short way through the commonest start, YYYY-MM-DD.
 func (r *reader) paddedDate() bool {
 	c := r.rest
 	if len(c) < 10 || c[4] != '-' || c[7] != '-' {
 		return false
 	}
-	pair := func(i int) int { return int(c[i]-'0')*10 + int(c[i+1]-'0') }
-	r.parts[year], r.parts[month], r.parts[day], r.rest = pair(0)*100+pair(2), pair(5), pair(8), c[10:]
+	r.parts[year], r.parts[month], r.parts[day], r.rest = twoDigits(c)*100+twoDigits(c[2:]), twoDigits(c[5:]), twoDigits(c[8:]), c[10:]
 	return max(c[0]-'0', c[1]-'0', c[2]-'0', c[3]-'0', c[5]-'0', c[6]-'0', c[8]-'0', c[9]-'0') <= 9
 }

@@ -34,7 +34,10 @@ func (limitError) Error() string {
 // Parse reads an optional sign, digits with an optional point, and an optional exponent.
 // The result keeps the scale as written.
 func Parse(text []byte) (Decimal, error) {
-	if len(text) == 0 || len(text) > smallDigits {
+	if len(text) == 0 || text[0] > '9' {
+		return Decimal{}, ErrSyntax
+	}
+	if len(text) > smallDigits {
 		return parseInFull(text)
 	}
 	start := 0
@@ -49,6 +52,8 @@ func Parse(text []byte) (Decimal, error) {
 			coefficient = coefficient*10 + int64(digit)
 		case text[i] == '.' && point < 0:
 			point = i
+		case i > 0 && text[i]|0x20 != 'e':
+			return Decimal{}, ErrSyntax
 		default:
 			return parseInFull(text)
 		}

@@ -55,7 +55,7 @@ func findChange(r *Rule, left, right []byte) (c change, found bool) {
 	if datetime.MayFit(a) || r.on.has(dates) {
 		c, found = findTimeChange(r, a, b)
 	}
-	if !found {
+	if !found && !isBareTimestamp(a) {
 		c, found = findNumberChange(r, a, b)
 	}
 	c.Padded = len(a) < len(x) || len(b) < len(y)
@@ -95,9 +95,10 @@ func findTimeChange(r *Rule, left, right []byte) (change, bool) {
 
 // secondPlaces counts the digits of a time's fraction, as written.
 func secondPlaces(cell []byte) int {
-	_, clock, _ := bytes.Cut(cell, []byte(":"))
-	if at := bytes.IndexAny(clock, ".,"); at >= 0 {
-		return min(text.CountDigits(clock[at+1:]), nanoDigits)
+	for i := len(cell) - 1; i > len(":00"); i-- {
+		if (cell[i] == '.' || cell[i] == ',') && cell[i-len(":00")] == ':' {
+			return min(text.CountDigits(cell[i+1:]), nanoDigits)
+		}
 	}
 	return 0
 }
@@ -119,6 +120,9 @@ func timeChange(a, b datetime.Time, places [2]int, curable bool) (change, bool) 
 			c.Side = job.Left
 		}
 		return c, true
+	}
+	if gap.Abs() >= time.Second {
+		return change{}, false
 	}
 	c := change{Kind: timePrecision, Size: min(places[job.Left], places[job.Right])}
 	for c.Closeness < nanoDigits && gap.Abs() <= secondUnit(c.Closeness+1) {

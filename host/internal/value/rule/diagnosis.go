@@ -44,6 +44,12 @@ func (d *Diagnosis) Add(r *Rule, left, right []byte) {
 	d.Accept(r, left, right)
 	d.Measure(job.Left, left)
 	d.Measure(job.Right, right)
+	if !r.plainlyDiffer(left, right) {
+		d.examine(r, left, right)
+	}
+}
+
+func (d *Diagnosis) examine(r *Rule, left, right []byte) {
 	var s spelling
 	if s.examine(r, left, right) {
 		d.Spellings.add(s, 1)

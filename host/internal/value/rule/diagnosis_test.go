@@ -160,6 +160,28 @@ func TestCausesDoNotDependOnOrder(t *testing.T) {
 	})
 }
 
+func TestShortcutMissesNoDiagnosis(t *testing.T) {
+	cells := bytes.Split([]byte(spellings+"|t|true|USD 1|A1|A10|A01|a2|10|-0|0.00|-0.00|0.50|1.00|10.00|1.500|1000.000|Jan 31 2024 23:00|Feb 1 2024 01:00"), []byte("|"))
+	taken := 0
+	for _, flags := range startingFlags {
+		r := mustCompile(t, flags)
+		for i := range len(cells) * len(cells) {
+			left, right := cells[i/len(cells)], cells[i%len(cells)]
+			if equal, _ := r.Equal(left, right); equal || !r.plainlyDiffer(left, right) {
+				continue
+			}
+			taken++
+			var d Diagnosis
+			if d.examine(r, left, right); len(d.Spellings)+len(d.Changes) > 0 {
+				t.Errorf("with %q, %q and %q have %v", flags, left, right, d)
+			}
+		}
+	}
+	if taken == 0 {
+		t.Error("no pair took the shortcut")
+	}
+}
+
 func TestALongerCellRulesOutTruncation(t *testing.T) {
 	var d Diagnosis
 	d.Add(mustCompile(t, ""), []byte("North Road"), []byte("North"))
@@ -189,6 +211,7 @@ func TestKeys(t *testing.T) {
 	exact := mustCompile(t, "")
 	for keys, want := range map[[2]string]string{
 		{"007|x", "7|x"}:                  "1 number_spelling --rule a:numeric",
+		{"100.00|-2.50", "1e2|-2,5"}:      "1 number_spelling --rule a:numeric --rule b:right-decimal-comma",
 		{"x|45352", "x|45352.0"}:          "1 number_spelling --rule b:numeric",
 		{"1,000|x", "1000.0|x"}:           "1 number_spelling --rule a:left-thousands=,",
 		{"ab |x", "ab|X"}:                 "1 white_space_and_letter_case --trim --ignore-case",

@@ -33,6 +33,12 @@ func AppendLooseKey(dst, cell []byte) []byte {
 		}
 		return loosenNumber(append(dst, cell...), len(dst))
 	}
+	if places, ok := plainPlaces(cell); ok && places > 0 {
+		for ; places >= 0 && (cell[len(cell)-1] == '0' || places == 0); places-- {
+			cell = cell[:len(cell)-1]
+		}
+		return loosenNumber(append(dst, cell...), len(dst))
+	}
 	if datetime.MayFit(cell) {
 		if t, ok := readAnyLayout(cell); ok {
 			return appendLooseTime(dst, t)

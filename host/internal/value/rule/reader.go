@@ -115,9 +115,9 @@ func (s *Reader) Number(cell []byte) (decimal.Decimal, error) {
 
 // truth reads the numbers 1 and 0 as booleans.
 func (s *Reader) truth(cell []byte) (value, ok bool) {
-	number, err := s.notation.Parse(cell)
+	number, currency, err := s.notation.Read(cell)
 	value = number.Cmp(decimal.FromInt(1)) == 0
-	return value, err == nil && (value || number.IsZero())
+	return value, err == nil && currency == 0 && (value || number.IsZero())
 }
 
 // Time reads a date, a timestamp or a time of day.

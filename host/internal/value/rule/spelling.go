@@ -13,7 +13,7 @@ import (
 )
 
 // kinds is a set of ways in which two spellings of one value differ.
-type kinds uint16
+type kinds uint32
 
 const (
 	whiteSpace kinds = 1 << iota
@@ -69,10 +69,10 @@ var remedies = [...]struct {
 type spelling struct {
 	Kinds kinds
 	// Needs has what would accept the pair, beside the notation or layout that Readings may call for.
-	Needs features
+	Needs    features
+	Readings readings
 	// Incurable is set when no setting would accept it.
 	Incurable bool
-	Readings  readings
 }
 
 func (s *spelling) note(k kinds, need features) bool {
@@ -82,6 +82,9 @@ func (s *spelling) note(k kinds, need features) bool {
 
 // examine fills in s and reports whether the cells differ only in spelling.
 func (s *spelling) examine(r *Rule, left, right []byte) bool {
+	if isBareTimestamp(left) && sameShape(left, right) && !r.on.has(dates) {
+		return false
+	}
 	x, y := r.clean(left), r.clean(right)
 	if s.examineClean(r, x, y) {
 		return true
@@ -174,7 +177,7 @@ func (s *spelling) examineText(r *Rule, left, right []byte, inSpace, inCase, pad
 		s.note(whiteSpace, trim)
 	}
 	s.Incurable = inSpace
-	return s.Incurable || r.acceptsWith(s.Needs, left, right)
+	return s.Incurable || !r.on.has(valued|nullTexts) || r.acceptsWith(s.Needs, left, right)
 }
 
 func (r *Rule) acceptsWith(more features, left, right []byte) bool {

@@ -71,6 +71,14 @@ func AppendFolded(dst, cell []byte) []byte {
 
 // EqualFolded reports whether two cells differ at most in letter case.
 func EqualFolded(a, b []byte) bool {
+	for ; len(a) >= wordSize && len(b) >= wordSize; a, b = a[wordSize:], b[wordSize:] {
+		x, y := binary.LittleEndian.Uint64(a), binary.LittleEndian.Uint64(b)
+		if (x|y)&highBits != 0 {
+			break
+		} else if lowerWord(x) != lowerWord(y) {
+			return false
+		}
+	}
 	for len(a) > 0 && len(b) > 0 {
 		if a[0]|b[0] < utf8.RuneSelf {
 			if lowerASCII(a[0]) != lowerASCII(b[0]) {
@@ -112,7 +120,7 @@ func AppendLoose(dst, cell []byte) []byte {
 		form = form[wordSize:]
 	}
 	for i, c := range form {
-		if !isGraphic(c) {
+		if !isGraphic(c) && (c != ' ' || i > 0 && form[i-1] == ' ') {
 			return appendLooseInFull(dst[:start], Composed(cell))
 		}
 		form[i] = lowerASCII(c)

@@ -29,6 +29,9 @@ func CountDigits(cell []byte) int {
 
 // Trim drops the white space around cell.
 func Trim(cell []byte) []byte {
+	for len(cell) > 0 && cell[len(cell)-1] == ' ' {
+		cell = cell[:len(cell)-1]
+	}
 	if len(cell) == 0 || isGraphic(cell[0]) && isGraphic(cell[len(cell)-1]) {
 		return cell
 	}

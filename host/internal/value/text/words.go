@@ -52,9 +52,10 @@ func NonFinite(cell []byte) string {
 		return "nan"
 	}
 	name := "inf"
-	if cell[0] == '-' {
+	switch cell[0] {
+	case '-':
 		name, cell = "-inf", cell[1:]
-	} else if cell[0] == '+' {
+	case '+':
 		cell = cell[1:]
 	}
 	if IsWord(cell, "inf") || IsWord(cell, "infinity") || string(cell) == "∞" {
