@@ -20,7 +20,7 @@ type file struct {
 	*os.File
 	info   os.FileInfo // nil unless the file is regular
 	base   int64       // where the content starts
-	digest *digest
+	digest *Digest
 }
 
 func openFile(ctx context.Context, location string, listed *sdk.Object) (*file, error) {
@@ -113,7 +113,7 @@ func (f *file) Unchanged() error {
 	return nil
 }
 
-func (f *file) SHA256(ctx context.Context) (string, error) { return f.digest.wait(ctx) }
+func (f *file) SHA256(ctx context.Context) (string, error) { return f.digest.Wait(ctx) }
 
 func (f *file) Progress(offset int64) int64 { return f.base + offset }
 func (*file) Seekable() bool                { return true }

@@ -119,7 +119,8 @@ func Open(ctx context.Context, location string, how Options) (Bytes, error) {
 		decoding, mark := named.forStart(head)
 		if (!unpack || compressionOf(head) == nil) && (!how.Text || decoding == nil) {
 			if how.Digest {
-				f.digest = startDigest(io.NewSectionReader(f.File, f.base, f.info.Size()-f.base))
+				content := io.NewSectionReader(f.File, f.base, f.info.Size()-f.base)
+				f.digest = StartDigest(func() (string, error) { return digestOf(ctx, content) })
 			}
 			if how.Text {
 				f.base += int64(mark)
