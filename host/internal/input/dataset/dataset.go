@@ -68,23 +68,27 @@ type Settings struct {
 	Header  bool
 	Expect  []string
 	Options map[string]string
+	// MaxRecord is how much a format may hold in search of a header.
+	MaxRecord int64
 	// Names stand in for each file's header.
 	Names []string
 	// SkipFooter is how many rows to drop from the end of each file.
 	SkipFooter int
 }
 
+// CopyInto gives the folder for the copies that a File format needs of compressed or stored files.
+func (d *Dataset) CopyInto(tempDir func() (string, error)) { d.how.TempDir = tempDir }
+
 // Open reads every file's header, unless it has done so before, and returns a reader of the table.
-// Of how, only TempDir, MaxRecord and Digest count.
-func (d *Dataset) Open(ctx context.Context, settings Settings, how location.Options) (*location.Opened, error) {
-	d.how.TempDir, d.how.MaxRecord = how.TempDir, how.MaxRecord
+// With digest, its Bytes have a SHA256.
+func (d *Dataset) Open(ctx context.Context, settings Settings, digest bool) (*location.Opened, error) {
 	if !d.Opened {
 		if err := d.describe(ctx, settings); err != nil {
 			return nil, err
 		}
 		d.Opened = true
 	}
-	whole := d.newWhole(ctx, how.Digest)
+	whole := d.newWhole(ctx, digest)
 	if d.joinable() {
 		return d.join(ctx, whole)
 	}
@@ -137,8 +141,8 @@ func (d *Dataset) Encode() ([]byte, error) {
 }
 
 // Decode returns the dataset that another process encoded.
-func Decode(ctx context.Context, encoded []byte, format string, resolver Resolver, how location.Options) (d *Dataset, err error) {
-	d = &Dataset{ctx: ctx, how: how}
+func Decode(ctx context.Context, encoded []byte, format string, resolver Resolver) (d *Dataset, err error) {
+	d = &Dataset{ctx: ctx}
 	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&d.state); err != nil {
 		return nil, err
 	}
@@ -151,6 +155,7 @@ func Decode(ctx context.Context, encoded []byte, format string, resolver Resolve
 // optionsFor returns how to open exactly the version of a file that was listed.
 func (d *Dataset) optionsFor(f *file) location.Options {
 	how := d.how
+	how.MaxRecord = d.Settings.MaxRecord
 	how.Listed = &sdk.Object{URL: d.Base + f.Name, Size: f.Size, Version: f.Version}
 	return how
 }
