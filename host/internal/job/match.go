@@ -1,5 +1,7 @@
 package job
 
+import "cmp"
+
 // The defaults and limits of a match.
 const (
 	DefaultDays    = 5
@@ -72,3 +74,6 @@ func (m *Match) Inputs() []string {
 	}
 	return paths
 }
+
+// NamePair returns the names of a column, given one for both sides and one for the right.
+func NamePair(both, right string) Pair { return Pair{both, cmp.Or(right, both)} }
