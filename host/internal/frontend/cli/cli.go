@@ -8,16 +8,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/tieout/tieout/host/internal/exec"
-	"github.com/tieout/tieout/host/internal/frontend/advice"
 	"github.com/tieout/tieout/host/internal/hint"
-	"github.com/tieout/tieout/host/internal/input/table"
-	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/sdk"
 )
@@ -44,28 +39,24 @@ type app struct {
 	args           []string
 	registry       *registry.Registry
 	stdout, stderr *os.File
-	// watch, if a command sets it, becomes exec.Env.Watch.
-	watch func(inputs ...*table.Input) (stop func())
+	// wording writes advice as the command was set up: in flags, unless it says otherwise.
+	wording hint.Wording
+	// progress says that a job may draw bars.
+	progress bool
 }
 
 // Main runs the command in args, which lack the program's name, and returns its exit status.
 func Main(args []string, builtins ...sdk.Extension) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := catchSignals()
 	defer stop()
-	// The first signal asks for a clean stop; a second one is not caught.
-	context.AfterFunc(ctx, stop)
-	// Once SIGPIPE is caught, a closed stdout is a write error like any other. Unlike an ignored
-	// signal, a caught one is not inherited by plugins.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-
-	a := &app{args: args, registry: registry.New(builtins...), stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{args: args, registry: registry.New(builtins...), stdout: os.Stdout, stderr: os.Stderr, wording: hint.Flags}
 	if len(args) == 0 {
 		a.print(a.overview())
 		return statusError
 	}
 	line, err := parse(args)
 	if err == nil {
-		err = a.obey(ctx, line)
+		err = a.dispatch(ctx, line)
 	}
 	if closeErr := errors.Join(a.registry.Close(), a.stdout.Close()); closeErr != nil && (err == nil || errors.Is(err, errUntied)) {
 		err = closeErr
@@ -76,7 +67,23 @@ func Main(args []string, builtins ...sdk.Extension) int {
 	return a.conclude(line, err)
 }
 
-func (a *app) obey(ctx context.Context, line *commandLine) (err error) {
+// catchSignals returns a context that ends when the process is asked to stop.
+func catchSignals() (context.Context, context.CancelFunc) {
+	// Once SIGPIPE is caught, a closed stdout is a write error like any other. Unlike an ignored
+	// signal, a caught one is not inherited by plugins.
+	signals, harmless := []os.Signal{os.Interrupt, syscall.SIGTERM}, []os.Signal{syscall.SIGPIPE}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals, harmless = append(signals, syscall.SIGHUP), append(harmless, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	// The first signal asks for a clean stop, and a second interrupt is not caught. A terminal that
+	// closes may send SIGHUP twice, so that stays caught.
+	signal.Notify(make(chan os.Signal, 1), harmless...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+func (a *app) dispatch(ctx context.Context, line *commandLine) (err error) {
 	switch {
 	case line.Version:
 		_, err = fmt.Fprintln(a.stdout, "tieout", version())
@@ -95,7 +102,7 @@ func (a *app) conclude(line *commandLine, err error) int {
 	if err == nil {
 		return statusDone
 	}
-	a.say("", hint.Describe(err).In(hint.Flags))
+	a.say("", hint.Describe(err).In(a.wording))
 	if errors.Is(err, errUntied) {
 		return statusUntied
 	}
@@ -106,36 +113,4 @@ func (a *app) conclude(line *commandLine, err error) int {
 		a.print("\n" + briefHelp(line.command))
 	}
 	return statusError
-}
-
-// execute runs a job and prints its warnings.
-func (a *app) execute(ctx context.Context, j *job.Job) error {
-	j.CommandLine = a.commandLine(j)
-	result, err := exec.Execute(ctx, j, exec.Env{Registry: a.registry, Stdout: a.stdout, AdviseCompare: advice.ForCompare, Watch: a.watch})
-	for _, warning := range append(a.registry.Warnings(), result.Warnings...) {
-		a.warn(warning)
-	}
-	switch {
-	case err != nil || !result.Untied:
-		return err
-	case len(result.Failed) == 0:
-		return fmt.Errorf("%w: the sides differ", errUntied)
-	case len(result.Failed) == 1:
-		return fmt.Errorf("%w: check %q failed", errUntied, result.Failed[0])
-	}
-	return fmt.Errorf("%w: check %q and %d more failed", errUntied, result.Failed[0], len(result.Failed)-1)
-}
-
-// commandLine returns the words of the command for a report's evidence. Spark's settings lose
-// their values, since nothing declares which are secret; the registry redacts the rest.
-func (a *app) commandLine(j *job.Job) []string {
-	words := append([]string{"tieout"}, a.args...)
-	for i := 0; j.Spark != nil && i < len(words); i++ {
-		for _, setting := range j.Spark.Conf {
-			if name, _, _ := strings.Cut(setting, "="); strings.TrimPrefix(words[i], "--spark-conf=") == setting {
-				words[i] = strings.TrimSuffix(words[i], setting) + name + "=***"
-			}
-		}
-	}
-	return words
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tieout/tieout/host/internal/frontend/compat/fastmash"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/value/number"
 	"github.com/tieout/tieout/sdk"
@@ -73,7 +74,7 @@ func (g *compareGrammar) run(ctx context.Context, a *app) error {
 	if err := cmp.Or(applyFlags(j, &g.sourceFlags, &g.outputFlags, &g.resourceFlags), g.checkConflicts()); err != nil {
 		return err
 	}
-	if err := cmp.Or(g.checkRefused(), job.RefuseOperations(summary.Results, a.registry.Operations())); err != nil {
+	if err := cmp.Or(g.checkRefused(), fastmash.RefuseOperations(summary.Results, a.registry.Operations())); err != nil {
 		return err
 	}
 	for side := range j.Sources {
@@ -97,14 +98,14 @@ func (g *compareGrammar) summary(known []sdk.Operation) (s job.Summary, err erro
 	if s.Rank, err = words.rank(); err != nil {
 		return s, err
 	}
-	if s.Results, err = job.ParseOperations(strings.Join(words, " "), known); err != nil {
+	if s.Results, err = fastmash.ParseOperations(strings.Join(words, " "), known); err != nil {
 		return s, words.adviseOnSpaces(err, known)
 	}
 	if s.Rank.Result > len(s.Results) {
 		return s, fmt.Errorf("rank points past the last result, which is number %d", len(s.Results))
 	}
 	if g.Group != nil {
-		if s.By, err = job.ParseKey(*g.Group); err != nil {
+		if s.By, err = fastmash.ParseKey(*g.Group); err != nil {
 			return s, fmt.Errorf("--group: %w", err)
 		}
 	}
@@ -156,7 +157,7 @@ func (o operands) adviseOnSpaces(err error, known []sdk.Operation) error {
 		}
 		escaped := slices.Clone(o)
 		escaped[i] = job.EscapeName(word)
-		if _, still := job.ParseOperations(strings.Join(escaped, " "), known); still == nil {
+		if _, still := fastmash.ParseOperations(strings.Join(escaped, " "), known); still == nil {
 			return fmt.Errorf("%w\nif %q is one column's name, write '%s'", err, word, escaped[i])
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout/tieout/host/internal/frontend/compat"
+	"github.com/tieout/tieout/host/internal/frontend/compat/streamdiff"
 )
 
 // configFlags run a csv-stream-diff config.
@@ -44,7 +44,7 @@ func (g *diffGrammar) runConfig(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	c, err := compat.Load(*g.Config, overrides...)
+	c, err := streamdiff.Load(*g.Config, overrides...)
 	for _, warning := range c.Warnings {
 		a.warn(warning)
 	}
@@ -59,13 +59,14 @@ func (g *diffGrammar) runConfig(ctx context.Context, a *app) error {
 	if err := applyFlags(c.Job, &g.sourceFlags, &g.outputFlags, &g.resourceFlags, &g.memoryFlags); err != nil {
 		return err
 	}
+	a.wording = streamdiff.Wording
 	a.showProgress(c.ShowProgress && !g.NoProgress)
 	return a.execute(ctx, c.Job)
 }
 
 // overrides turns flags into settings of the config, so that the summary's effective_config shows
 // them. A flag that would change the comparison behind the config's back is an error.
-func (g *diffGrammar) overrides() (overrides []compat.Override, err error) {
+func (g *diffGrammar) overrides() (overrides []streamdiff.Override, err error) {
 	keys := map[string]string{
 		"left-file": "files.left", "right-file": "files.right",
 		"sample-size": "sampling.size", "size": "sampling.size", "sample-seed": "sampling.seed",
@@ -76,19 +77,12 @@ func (g *diffGrammar) overrides() (overrides []compat.Override, err error) {
 	for _, given := range g.given {
 		if given.value != "" { // csv-stream-diff ignores an empty one
 			for key := range strings.FieldsSeq(keys[given.flag]) {
-				overrides = append(overrides, compat.Override{Key: key, Value: given.value})
+				overrides = append(overrides, streamdiff.Override{Key: key, Value: given.value})
 			}
 		}
-		if belongsInConfig(given.flag) {
+		if !streamdiff.TakesFlag(given.flag) {
 			return nil, usagef("--%s cannot be combined with --config, which states its own columns, rules and dialect", given.flag)
 		}
 	}
 	return overrides, nil
-}
-
-func belongsInConfig(flag string) bool {
-	bare := strings.TrimPrefix(strings.TrimPrefix(flag, "left-"), "right-")
-	return isRuleFlag(flag) || slices.Contains(strings.Fields(`key columns ignore-columns rename rule
-		delimiter skip-rows no-full-rows normalized-values strict-nulls pair-duplicates show row-layout
-		no-header names skip-footer fill-down derive where sum-duplicates drop-zero`), bare)
 }

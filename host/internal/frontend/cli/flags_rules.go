@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/tieout/tieout/host/internal/frontend/profile"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/value/rule"
 )
@@ -20,8 +21,6 @@ func ruleIndex(flag string) int {
 	return slices.IndexFunc(rule.Settings(), func(s rule.Setting) bool { return ruleFlag(s) == flag || s.Name == flag })
 }
 
-func isRuleFlag(flag string) bool { return ruleIndex(flag) >= 0 }
-
 // ruleFlags has a flag for each of some rules, in a struct made from package rule's settings.
 type ruleFlags struct {
 	kong.Plugins
@@ -31,14 +30,7 @@ type ruleFlags struct {
 func newRuleFlags() ruleFlags { return flagsOfRules("Rules:", rule.Settings()) }
 
 // newNotationFlags has only the rules that say how a side spells numbers and dates.
-func newNotationFlags() ruleFlags { return flagsOfRules("Notations:", notationSettings()) }
-
-// notationSettings returns the settings that have a form for each side.
-func notationSettings() []rule.Setting {
-	return slices.DeleteFunc(rule.Settings(), func(s rule.Setting) bool {
-		return !isRuleFlag("left_" + strings.TrimPrefix(strings.TrimPrefix(s.Name, "left_"), "right_"))
-	})
-}
+func newNotationFlags() ruleFlags { return flagsOfRules("Notations:", profile.NotationSettings()) }
 
 func flagsOfRules(group string, settings []rule.Setting) ruleFlags {
 	var fields []reflect.StructField
@@ -72,7 +64,7 @@ func (f *ruleFlags) rules() (job.Rules, error) {
 			}
 		}
 	}
-	return withRules(job.Rules{}, given)
+	return withRules(job.Rules{}, given, rule.Set)
 }
 
 // applyRules gives a column with rules of its own the common ones first.
@@ -88,10 +80,6 @@ func (f *rowFlags) applyRules(rows *job.Rows) (err error) {
 			return err
 		}
 		for _, name := range names {
-			isKey := slices.ContainsFunc(rows.Key, func(p job.Pair) bool { return sameName(p[job.Left], name) })
-			if isKey && setting.flag != "trim" && setting.flag != "ignore-case" {
-				return fmt.Errorf("--rule %q: %s is a key column, and only trim and ignore-case reach keys", text, name)
-			}
 			if own[name] == nil {
 				columns = append(columns, name)
 			}
@@ -100,7 +88,7 @@ func (f *rowFlags) applyRules(rows *job.Rows) (err error) {
 	}
 	rows.ColumnRules = map[string]job.Rules{}
 	for _, name := range columns {
-		if rows.ColumnRules[name], err = withRules(rows.Rules, own[name]); err != nil {
+		if rows.ColumnRules[name], err = withRules(rows.Rules, own[name], rule.SetNamed); err != nil {
 			return fmt.Errorf("--rule for %s: %w", name, err)
 		}
 	}
@@ -109,13 +97,13 @@ func (f *rowFlags) applyRules(rows *job.Rows) (err error) {
 
 // withRules applies settings in the order of rule.Settings, so that one for a side outranks one
 // for both wherever it stands.
-func withRules(rules job.Rules, settings []givenFlag) (job.Rules, error) {
+func withRules(rules job.Rules, settings []givenFlag, set func(*job.Rules, string, string) error) (job.Rules, error) {
 	slices.SortStableFunc(settings, func(a, b givenFlag) int { return ruleIndex(a.flag) - ruleIndex(b.flag) })
 	for _, s := range settings {
 		if rule.Settings()[ruleIndex(s.flag)].Type == rule.Switch {
 			s.value = cmp.Or(s.value, "true")
 		}
-		if err := rule.Set(&rules, s.flag, s.value); err != nil {
+		if err := set(&rules, s.flag, s.value); err != nil {
 			return rules, fmt.Errorf("--%s: %w", s.flag, err)
 		}
 	}

@@ -10,11 +10,22 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"golang.org/x/term"
 
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/suggest"
+	"github.com/tieout/tieout/sdk"
 )
 
 // warn prints a warning on stderr.
 func (a *app) warn(text string) { a.say("warning: ", text) }
+
+// warnOf prints a suspicion, with what would settle it and how to dismiss it.
+func (a *app) warnOf(s sdk.Suspicion) {
+	m := hint.Say(strings.TrimPrefix(s.Side+": ", ": ") + s.Evidence)
+	if len(s.Fix) > 0 {
+		m = m.Say("; if that is a misreading, try ", s.Fix...)
+	}
+	a.warn(m.Say("\nif all is well, silence this with ", sdk.Setting{Name: "dismiss", Value: s.Kind}).In(a.wording))
+}
 
 // note prints a remark on stderr.
 func (a *app) note(text string) { a.say("note: ", text) }

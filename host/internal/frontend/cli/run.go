@@ -46,7 +46,7 @@ func (g *runGrammar) run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	j.Outputs = reportFirst(j.Outputs)
+	a.wording, j.Outputs = profile.Wording(j), reportFirst(j.Outputs)
 	if err := applyFlags(j, &g.deliveryFlags); err != nil {
 		return err
 	}

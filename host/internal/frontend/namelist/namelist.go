@@ -12,7 +12,7 @@ import (
 
 // Parse reads names with commas between them.
 func Parse(list string) (names []string, err error) {
-	for rest, found := list, byte(','); found != 0; {
+	for rest, found := list, ","; found != ""; {
 		var name string
 		if name, found, rest, err = Cut(rest, ","); err != nil {
 			return nil, err
@@ -24,9 +24,9 @@ func Parse(list string) (names []string, err error) {
 
 // ParseRenames reads LEFT=RIGHT pairs with commas between them.
 func ParseRenames(list string) (pairs []job.Pair, err error) {
-	for rest, found := list, byte(','); found != 0; {
+	for rest, found := list, ","; found != ""; {
 		var pair job.Pair
-		if pair[job.Left], found, rest, err = Cut(rest, "="); err == nil && found == 0 {
+		if pair[job.Left], found, rest, err = Cut(rest, "="); err == nil && found == "" {
 			err = errors.New("expected LEFT=RIGHT")
 		}
 		if err == nil {
@@ -40,8 +40,8 @@ func ParseRenames(list string) (pairs []job.Pair, err error) {
 	return pairs, nil
 }
 
-// Cut reads a name up to the first of some separators, which it returns, or 0 at the end of the text.
-func Cut(text, separators string) (name string, found byte, rest string, err error) {
+// Cut reads a name up to the first of some separators, which it returns unless the text ends first.
+func Cut(text, separators string) (name, found, rest string, err error) {
 	text, quoted := strings.CutPrefix(text, `"`)
 	var read []byte
 	i := 0
@@ -58,11 +58,14 @@ func Cut(text, separators string) (name string, found byte, rest string, err err
 	}
 	switch {
 	case quoted:
-		return "", 0, "", errors.New("a quote is not closed")
+		return "", "", "", errors.New("a quote is not closed")
 	case len(read) == 0:
-		return "", 0, "", errors.New("a name is empty")
+		return "", "", "", errors.New("a name is empty")
 	case i == len(text):
-		return string(read), 0, "", nil
+		return string(read), "", "", nil
 	}
-	return string(read), text[i], text[i+1:], nil
+	return string(read), text[i : i+1], text[i+1:], nil
 }
+
+// Quote writes a name so that Cut reads it back whole.
+func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

@@ -36,7 +36,7 @@ func synonyms(word string) []string {
 		{"bridge bridges", "explain"},
 		{"group groups group_by key", "by"},
 		{"separator sep", "delimiter"},
-		{"ignore exclude", "ignore_columns"},
+		{"ignore exclude", "ignore_columns ignore"},
 		{"right right_name renamed", "rename"},
 		{"directory folder output_dir", "dir"},
 		{"output_prefix", "prefix"},
@@ -47,6 +47,9 @@ func synonyms(word string) []string {
 		{"percent max_share max_pct", "max_percent rank_by"},
 		{"layout", "differences_layout"},
 		{"pins", "plugins"},
+		{"filter", "where"},
+		{"no_header", "header"},
+		{"ignore_tables", "ignore"},
 	} {
 		if slices.Contains(strings.Fields(pair[0]), word) {
 			return strings.Fields(pair[1])
@@ -58,16 +61,16 @@ func synonyms(word string) []string {
 // homesOf says where a key is allowed.
 func homesOf(name string) (homes []string) {
 	if slices.ContainsFunc(rule.Settings(), func(s rule.Setting) bool { return s.Name == name }) {
-		homes = append(homes, "in [rows]", "in [rows.columns.NAME]")
+		return []string{"in [rows]", "in [rows.columns.NAME]"}
 	}
-	if side, key, _ := strings.Cut(name, "_"); homes == nil && (side == "left" || side == "right") {
+	if side, key, _ := strings.Cut(name, "_"); side == "left" || side == "right" {
 		if keys, _ := keysOf(reflect.TypeFor[source]()); slices.Contains(keys, key) {
 			return []string{fmt.Sprintf("in [%s], as %q", side, key)}
 		}
 	}
 	tables, fields := keysOf(reflect.TypeFor[document]())
 	if slices.Contains(tables, name) {
-		homes = append(homes, "above the first table")
+		homes = append(homes, aboveTables)
 	}
 	for i, field := range fields {
 		t, header := field.Type, "["+tables[i]+"]"

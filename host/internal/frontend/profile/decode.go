@@ -1,197 +1,165 @@
 package profile
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
-	"math/big"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-
-	"github.com/tieout/tieout/host/internal/value/decimal"
-	"github.com/tieout/tieout/host/internal/value/rule"
 )
 
-// A place, embedded in a struct, receives the table that the struct was read from.
+// A place, embedded in a struct, receives the table that the struct was decoded from.
 type place struct{ *node }
 
-// A number is a decimal as typed, with or without quotes.
-type number string
+func (p *place) setNode(n *node) { p.node = n }
 
-// A scalar is text that may be written as a bare number or boolean.
-type scalar string
-
-// A selfDecoder is a value that may take more than one shape.
-type selfDecoder interface {
-	decode(*decoder, *node)
-}
-
-// A ruleTaker is a struct that embeds ruled.
-type ruleTaker interface {
-	decodeRule(*decoder, *node, rule.Setting)
-}
-
-// A decoder fills structs from a tree. Unlike go-toml's, it tells letter cases apart, goes on
-// after a mistake, and words each one for the profile's author.
-type decoder struct {
-	*proofreader
-	lookup func(string) (string, bool)
-}
-
-func (d *decoder) decode(n *node, target reflect.Value) {
-	if self, ok := target.Addr().Interface().(selfDecoder); ok {
-		self.decode(d, n)
+// decode fills in the document.
+func (b *builder) decode() {
+	singles := b.checkKeys(b.root, reflect.TypeFor[document]())
+	if b.mistakes != nil {
 		return
 	}
-	switch target.Kind() {
-	case reflect.Pointer:
-		target.Set(reflect.New(target.Type().Elem()))
-		d.decode(n, target.Elem())
-	case reflect.Struct:
-		d.decodeStruct(n, target)
-	case reflect.Map:
-		d.decodeMap(n, target)
-	case reflect.Slice:
-		d.decodeList(n, target)
-	default:
-		d.decodeScalar(n, target)
+	decoder := toml.NewDecoder(bytes.NewReader(bracketed(b.text, singles))).EnableUnmarshalerInterface()
+	if err := decoder.Decode(&b.doc); err != nil {
+		b.mistakes = append(b.mistakes, b.decodingMistake(err))
+		return
 	}
+	setPlaces(b.root, reflect.ValueOf(&b.doc))
 }
 
-// keysOf returns the keys of a struct and their fields, those of embedded structs included.
+// checkKeys stands in for go-toml's strict mode, which takes keys in any letter case and cannot
+// know the rules. It returns the single values that stand for lists.
+func (b *builder) checkKeys(n *node, t reflect.Type) (singles []*node) {
+	switch {
+	case t == reflect.TypeFor[columns]():
+		b.checkColumnKeys(n)
+	case t.Kind() == reflect.Interface:
+	case t.Kind() == reflect.Pointer:
+		return b.checkKeys(n, t.Elem())
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[unstable.Unmarshaler]()):
+		if n.isTable() || n.kind == unstable.Array {
+			b.fault(n, "found a list or a table; expected a single value")
+		}
+	case t.Kind() == reflect.Slice:
+		if n.kind != unstable.Array && n.kind != unstable.Table { // go-toml takes a table as a list of one
+			singles = append(singles, n)
+		}
+		for _, item := range n.list() {
+			singles = append(singles, b.checkKeys(item, t.Elem())...)
+		}
+	case !n.isTable():
+		b.fault(n, "expected a table, written [%s] above its keys or { key = value }", n.key())
+	case t.Kind() == reflect.Map:
+		for _, child := range n.items {
+			b.checkKeys(child, t.Elem())
+		}
+	default:
+		names, fields := keysOf(t)
+		for _, child := range n.items {
+			if at := slices.Index(names, child.name); at < 0 {
+				b.fault(child, "unknown key; %s", adviceOnKey(child.name, names))
+			} else if at < len(fields) {
+				singles = append(singles, b.checkKeys(child, fields[at].Type)...)
+			}
+		}
+	}
+	return singles
+}
+
+// keysOf returns the keys of a struct's fields, embedded ones included, and then those of its rules.
 func keysOf(t reflect.Type) (names []string, fields []reflect.StructField) {
 	for _, field := range reflect.VisibleFields(t) {
 		if name := field.Tag.Get("toml"); name != "" {
 			names, fields = append(names, name), append(fields, field)
 		}
 	}
+	for _, setting := range ruleKeysOf(t) {
+		names = append(names, setting.Name)
+	}
 	return names, fields
 }
 
-func (d *decoder) decodeStruct(n *node, target reflect.Value) {
-	if n.kind != unstable.Table {
-		d.mistyped(n, "a table, written ["+n.key()+"] above its keys or { key = value }")
-		return
+// bracketed makes each of some values a list of one. Every line keeps its number.
+func bracketed(text []byte, values []*node) []byte {
+	type bracket struct {
+		offset uint32
+		mark   byte
 	}
-	target.Addr().Interface().(interface{ settle(*node) }).settle(n)
-	names, fields := keysOf(target.Type())
-	var settings []rule.Setting
-	table, takesRules := target.Addr().Interface().(ruleTaker)
-	if takesRules {
-		settings = rule.Settings()
+	var brackets []bracket
+	for _, n := range values {
+		brackets = append(brackets, bracket{n.source.Offset, '['}, bracket{n.source.Offset + n.source.Length, ']'})
 	}
-	for _, setting := range settings {
-		names = append(names, setting.Name)
+	slices.SortFunc(brackets, func(a, b bracket) int { return cmp.Compare(a.offset, b.offset) })
+	var edited []byte
+	var done uint32
+	for _, b := range brackets {
+		edited, done = append(append(edited, text[done:b.offset]...), b.mark), b.offset
 	}
-	for _, child := range n.items {
-		switch at := slices.Index(names, child.name); {
-		case at < 0:
-			d.fault(child, "unknown key; %s", adviceOnKey(child.name, names))
-		case at < len(fields):
-			d.decode(child, target.FieldByIndex(fields[at].Index))
-		default:
-			table.decodeRule(d, child, settings[at-len(fields)])
+	return append(edited, text[done:]...)
+}
+
+func setPlaces(n *node, v reflect.Value) {
+	switch v = reflect.Indirect(v); v.Kind() {
+	case reflect.Slice:
+		for i := range v.Len() {
+			setPlaces(n.item(i), v.Index(i))
+		}
+	case reflect.Struct:
+		if table, placed := v.Addr().Interface().(interface{ setNode(*node) }); placed {
+			table.setNode(n)
+		}
+		names, fields := keysOf(v.Type())
+		for i, field := range fields {
+			if child := n.get(names[i]); child != nil {
+				setPlaces(child, v.FieldByIndex(field.Index))
+			}
 		}
 	}
 }
 
-func (p *place) settle(n *node) { p.node = n }
-
-func (d *decoder) decodeMap(n *node, target reflect.Value) {
-	if n.kind != unstable.Table {
-		d.mistyped(n, `a table, such as { name = "value" }`)
-		return
+// decodeAt reads a value that no field of the document holds, since its key or its shape is open.
+func decodeAt[T any, P interface {
+	*T
+	unstable.Unmarshaler
+}](b *builder, n *node) (value T) {
+	var source []byte
+	if !n.isTable() && n.kind != unstable.Array {
+		source = b.text[n.source.Offset:][:n.source.Length]
 	}
-	target.Set(reflect.MakeMap(target.Type()))
-	for _, child := range n.items {
-		value := reflect.New(target.Type().Elem()).Elem()
-		d.decode(child, value)
-		target.SetMapIndex(reflect.ValueOf(child.name), value)
-	}
+	b.accept(n, P(&value).UnmarshalTOML(source))
+	return value
 }
 
-// decodeList lets a single value stand for a list of one.
-func (d *decoder) decodeList(n *node, target reflect.Value) {
-	items := n.items
-	if n.kind != unstable.Array {
-		items = []*node{n}
+func (b *builder) decodingMistake(err error) *mistake {
+	m := &mistake{file: b.file, text: strings.TrimPrefix(err.Error(), "toml: ")}
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		m.line, _ = located.Position()
+		m.key = strings.Join(located.Key(), ".")
 	}
-	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
-	for i, item := range items {
-		d.decode(item, target.Index(i))
-	}
+	return m
 }
 
-func (d *decoder) decodeScalar(n *node, target reflect.Value) {
-	text, ok := d.textOf(n)
-	if !ok {
+// checkSyntax comes before all else, since only a valid document has positions.
+func (b *builder) checkSyntax() {
+	err := toml.Unmarshal(b.text, new(map[string]any))
+	if err == nil {
+		b.root = positions(b.text)
 		return
 	}
-	// Only text can hold a variable, so text that does may stand for any scalar.
-	variable := n.kind == unstable.String && text != n.text
-	switch target.Interface().(type) {
-	case bool:
-		if n.kind != unstable.Bool && !variable || text != "true" && text != "false" {
-			d.mistyped(n, "true or false, without quotes")
-		}
-		target.SetBool(text == "true")
-	case int64:
-		whole, err := strconv.ParseInt(text, 10, 64)
-		if n.kind != unstable.Integer && !variable || err != nil {
-			d.mistyped(n, "a whole number, without quotes")
-		}
-		target.SetInt(whole)
-	case number:
-		if _, err := decimal.Parse([]byte(text)); errors.Is(err, decimal.ErrLimit) {
-			d.accept(n, err)
-		} else if err != nil {
-			d.mistyped(n, "a number in plain digits, such as 0.01")
-		}
-		target.SetString(text)
-	case scalar:
-		if n.kind == unstable.Table || n.kind == unstable.Array {
-			d.mistyped(n, "text, a number, true or false")
-		}
-		target.SetString(text)
+	m := b.decodingMistake(err)
+	switch {
+	case strings.Contains(m.text, "escape"):
+		m.text += `; write a backslash as \\, or put the text in single quotes`
+	case strings.Contains(m.text, "columns"):
+		m.text += `; to list columns and also give one rules, write columns = ["a", { name = "b", trim = true }]`
+	case strings.Contains(m.text, "already"):
+		m.text += "; give each key once, and write [[name]] for a table that repeats"
 	default:
-		if n.kind != unstable.String {
-			d.mistyped(n, "text in quotes")
-		}
-		target.SetString(text)
+		m.text += `; a profile is TOML, with lines such as key = "text in quotes"`
 	}
-}
-
-// textOf returns text with its variables expanded, and a number in plain decimal digits.
-func (d *decoder) textOf(n *node) (string, bool) {
-	switch n.kind {
-	case unstable.String:
-		text, err := expand(n.text, d.lookup)
-		return text, d.accept(n, err)
-	case unstable.Integer:
-		whole, _ := new(big.Int).SetString(n.text, 0) // TOML's spellings are among Go's
-		return whole.String(), true
-	case unstable.Float:
-		return strings.TrimPrefix(strings.ReplaceAll(n.text, "_", ""), "+"), true
-	}
-	return n.text, true
-}
-
-// mistyped does not repeat text, which may be a secret.
-func (d *decoder) mistyped(n *node, want string) {
-	found := "a date or time"
-	switch n.kind {
-	case unstable.String:
-		found = "text"
-	case unstable.Bool:
-		found = n.text
-	case unstable.Integer, unstable.Float:
-		found = "the number " + n.text
-	case unstable.Array:
-		found = "a list"
-	case unstable.Table:
-		found = "a table"
-	}
-	d.fault(n, "found %s; expected %s", found, want)
+	b.mistakes = append(b.mistakes, m)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/suggest"
 )
 
@@ -33,40 +34,41 @@ func (m *mistake) Error() string {
 	return place + ": " + m.text
 }
 
-// A proofreader collects the mistakes of one profile, so that they can all be mended at once.
-type proofreader struct {
+// A mistakeList collects the mistakes of one profile, so that they can all be mended at once.
+type mistakeList struct {
 	file     string
 	text     []byte
+	wording  hint.Wording
 	mistakes []*mistake
 	unlisted int
 }
 
-func (p *proofreader) fault(at *node, format string, args ...any) {
-	if len(p.mistakes) == maxMistakes {
-		p.unlisted++
+func (l *mistakeList) fault(at *node, format string, args ...any) {
+	if len(l.mistakes) == maxMistakes {
+		l.unlisted++
 		return
 	}
-	m := &mistake{file: p.file, key: at.key(), text: fmt.Sprintf(format, args...)}
+	m := &mistake{file: l.file, key: at.key(), text: fmt.Sprintf(format, args...)}
 	if at.offset >= 0 {
-		m.line = 1 + bytes.Count(p.text[:at.offset], []byte("\n"))
+		m.line = 1 + bytes.Count(l.text[:at.offset], []byte("\n"))
 	}
-	p.mistakes = append(p.mistakes, m)
+	l.mistakes = append(l.mistakes, m)
 }
 
 // accept reports whether err is nil, and records it otherwise.
-func (p *proofreader) accept(at *node, err error) bool {
+func (l *mistakeList) accept(at *node, err error) bool {
 	if err != nil {
-		p.fault(at, "%v", err)
+		l.fault(at, "%s", hint.Describe(err).In(l.wording))
 	}
 	return err == nil
 }
 
 // among reports whether a name is one of those known, and records a mistake otherwise.
-func (p *proofreader) among(at *node, kind, name string, known []string) bool {
+func (l *mistakeList) among(at *node, kind, name string, known []string) bool {
 	if slices.Contains(known, name) {
 		return true
 	}
-	p.fault(at, "unknown %s %q; %s", kind, name, choices(name, known))
+	l.fault(at, "unknown %s %q; %s", kind, name, choices(name, known))
 	return false
 }
 
@@ -80,14 +82,14 @@ func choices(name string, known []string) string {
 	return "choose from " + strings.Join(known, ", ")
 }
 
-func (p *proofreader) err() error {
-	slices.SortStableFunc(p.mistakes, func(a, b *mistake) int { return cmp.Compare(a.line, b.line) })
+func (l *mistakeList) err() error {
+	slices.SortStableFunc(l.mistakes, func(a, b *mistake) int { return cmp.Compare(a.line, b.line) })
 	var errs []error
-	for _, m := range p.mistakes {
+	for _, m := range l.mistakes {
 		errs = append(errs, m)
 	}
-	if p.unlisted > 0 {
-		errs = append(errs, fmt.Errorf("and %d more", p.unlisted))
+	if l.unlisted > 0 {
+		errs = append(errs, fmt.Errorf("and %d more", l.unlisted))
 	}
 	return errors.Join(errs...)
 }

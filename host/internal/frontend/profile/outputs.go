@@ -10,17 +10,17 @@ import (
 )
 
 func (b *builder) addOutput(ctx context.Context, o *output) {
-	built := job.Output{EscapeFormulas: o.EscapeFormulas}
+	built := job.Output{EscapeFormulas: bool(o.EscapeFormulas)}
 	switch {
 	case o.get("sink") != nil:
 		b.forbid(o.node, `a sink takes its destination as an option, as in options = { path = "results.db" }`, "path", "dir")
 		b.forbid(o.node, "a sink has no such key; give a report or a folder an [[output]] of its own", "format", "prefix")
-		if sink, err := b.registry.Sink(ctx, o.Sink); b.accept(o.at("sink"), err) {
-			built.Sink, built.Options = o.Sink, b.outputOptions(o, "sink "+sink.Name, sink.Options)
+		if sink, err := b.registry.Sink(ctx, string(o.Sink)); b.accept(o.at("sink"), err) {
+			built.Sink, built.Options = string(o.Sink), b.outputOptions(o, "sink "+sink.Name, sink.Options)
 		}
 	case o.get("dir") != nil:
 		b.forbid(o.node, "a result folder has no such key; give a report an [[output]] of its own", "format", "path", "options")
-		built.Directory, built.Prefix = b.resolve(o.Dir), *cmp.Or(o.Prefix, new(job.DefaultPrefix))
+		built.Directory, built.Prefix = b.resolve(string(o.Dir)), string(*cmp.Or(o.Prefix, new(text(job.DefaultPrefix))))
 		if o.Dir == "" {
 			b.fault(o.at("dir"), `it is empty; write "." for the profile's own folder`)
 		}
@@ -33,9 +33,9 @@ func (b *builder) addOutput(ctx context.Context, o *output) {
 
 func (b *builder) buildReport(o *output, built *job.Output) {
 	if o.Path != "-" {
-		built.Path = b.resolve(o.Path)
+		built.Path = b.resolve(string(o.Path))
 	}
-	if built.Format = cmp.Or(o.Format, job.FormatOfReport(o.Path)); built.Format == "" {
+	if built.Format = cmp.Or(string(o.Format), job.FormatOfReport(string(o.Path))); built.Format == "" {
 		b.fault(o.at("format"), `missing; give a format such as "html", a sink or a dir`)
 		return
 	}
@@ -51,7 +51,7 @@ func (b *builder) buildReport(o *output, built *job.Output) {
 
 func (b *builder) outputOptions(o *output, owner string, declared []sdk.Option) map[string]string {
 	before := len(b.mistakes)
-	options := b.settle(owner, declared, optionsOf(o.get("options"), o.Options))
+	options := b.options(owner, declared, optionsOf(o.get("options"), o.Options))
 	if _, err := b.registry.Options(owner, declared, options); len(b.mistakes) == before {
 		b.accept(o.at("options"), err)
 	}

@@ -11,10 +11,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -63,22 +61,20 @@ func read(path string) (text []byte, err error) {
 }
 
 func load(ctx context.Context, text []byte, request Request, reg *registry.Registry) (*job.Job, error) {
-	root, err := parseTree(request.Path, text)
-	if err != nil {
-		return nil, err
-	}
 	b := &builder{
-		proofreader: &proofreader{file: request.Path, text: text},
+		mistakeList: &mistakeList{file: request.Path, text: text},
 		registry:    reg, overrides: request.Sources,
 		job: &job.Job{Command: job.Run},
 	}
+	b.wording = Wording(b.job)
 	if request.Path != "-" {
 		b.folder, _ = filepath.Split(request.Path)
 		b.job.Protected = []string{request.Path}
 	}
 	for _, step := range []func(){
-		func() { b.checkVersion(root) },
-		func() { b.decode(root) },
+		b.checkSyntax,
+		b.checkVersion,
+		b.decode,
 		b.pin,
 		func() { b.build(ctx) },
 	} {
@@ -91,21 +87,22 @@ func load(ctx context.Context, text []byte, request Request, reg *registry.Regis
 
 // A builder turns a document into a job.
 type builder struct {
-	*proofreader
+	*mistakeList
 	registry  *registry.Registry
 	folder    string
 	overrides [2]job.Source
+	root      *node
 	doc       document
 	job       *job.Job
 }
 
 // checkVersion comes first, since a later version's keys would all look like mistakes.
-func (b *builder) checkVersion(root *node) {
-	n := root.get("version")
+func (b *builder) checkVersion() {
+	n := b.root.get("version")
 	if n == nil {
 		return
 	}
-	switch version := decoded[int64](&decoder{b.proofreader, os.LookupEnv}, n); {
+	switch version := decodeAt[whole](b, n); {
 	case version > Version:
 		b.fault(n, "this tieout reads profiles of version %d, not %d; install a newer one", Version, version)
 	case version < 1 && b.mistakes == nil:
@@ -113,42 +110,35 @@ func (b *builder) checkVersion(root *node) {
 	}
 }
 
-func (b *builder) decode(root *node) {
-	for side, override := range b.overrides {
-		// A path that is replaced needs none of its variables.
-		if path := root.get(b.job.SideName(side)).get("path"); override.Location != "" && path != nil && path.kind == unstable.String {
-			path.text = ""
-		}
-	}
-	(&decoder{b.proofreader, os.LookupEnv}).decode(root, reflect.ValueOf(&b.doc).Elem())
-}
-
 func (b *builder) pin() {
 	b.job.Pins = map[string]string{}
 	for name, p := range b.doc.Plugins {
-		pin := map[string]string{name: strings.ToLower(p.SHA256)}
-		if digest, err := hex.DecodeString(p.SHA256); err != nil || len(digest) != sha256.Size {
-			b.fault(p.at("sha256"), "expected the 64 hexadecimal digits that sha256sum prints for tieout-plugin-%s", name)
-		} else if b.accept(p.at("sha256"), b.registry.Pin(pin)) {
+		at, pin := b.root.at("plugins").at(name).at("sha256"), map[string]string{name: strings.ToLower(string(p.SHA256))}
+		if digest, err := hex.DecodeString(pin[name]); err != nil || len(digest) != sha256.Size {
+			b.fault(at, "expected the 64 hexadecimal digits that sha256sum prints for tieout-plugin-%s", name)
+		} else if b.accept(at, b.registry.Pin(pin)) {
 			maps.Copy(b.job.Pins, pin)
 		}
 	}
 }
 
 func (b *builder) build(ctx context.Context) {
-	b.job.Title = b.doc.Name
+	b.job.Title, b.job.Evidence, b.job.Dismissed = string(b.doc.Name), bool(b.doc.Evidence), b.doc.Dismiss.strings()
+	b.job.ExitCode = bool(b.doc.ExitCode)
 	b.buildResources()
 	b.buildSources(ctx)
-	b.buildRows()
+	if b.doc.Tables != nil || b.doc.OwnTables != nil {
+		b.buildTables()
+	} else {
+		b.buildRows()
+	}
 	for i := range b.doc.Summaries {
 		b.addSummary(&b.doc.Summaries[i])
 	}
 	for i := range b.doc.Bridges {
 		b.addBridge(&b.doc.Bridges[i])
 	}
-	for i := range b.doc.Checks {
-		b.addCheck(&b.doc.Checks[i])
-	}
+	b.job.Checks = b.checks(b.doc.Checks, b.job.Rows)
 	for i := range b.doc.Outputs {
 		b.addOutput(ctx, &b.doc.Outputs[i])
 	}
@@ -157,21 +147,38 @@ func (b *builder) build(ctx context.Context) {
 func (b *builder) buildResources() {
 	doc, resources := &b.doc, &b.job.Resources
 	resources.Workers = int(b.between(doc.at("workers"), doc.Workers, 1, job.MaxWorkers))
-	resources.TempDir = b.resolve(doc.TempDir)
+	resources.TempDir = b.resolve(string(doc.TempDir))
 	if doc.get("memory") != nil {
 		var err error
 		resources.Memory, err = job.ParseSize(string(doc.Memory))
 		b.accept(doc.at("memory"), err)
 	}
+	var conf []string
+	if table := doc.get("spark_conf"); table != nil && !table.isTable() {
+		b.fault(table, `expected a table, such as { "spark.executor.memory" = "4g" }`)
+	} else if table != nil {
+		conf = b.sparkSettings(table, "")
+	}
 	if doc.Spark != "" {
-		b.job.Spark = &job.Spark{Master: doc.Spark, Conf: doc.SparkConf}
-	} else if doc.SparkConf != nil && doc.get("spark") == nil {
+		b.job.Spark = &job.Spark{Master: string(doc.Spark), Conf: conf}
+	} else if conf != nil && doc.get("spark") == nil {
 		b.fault(doc.at("spark_conf"), `it needs a cluster, such as spark = "local[2]"`)
 	}
 }
 
+func (b *builder) sparkSettings(table *node, prefix string) (settings []string) {
+	for _, n := range table.items {
+		if n.isTable() {
+			settings = append(settings, b.sparkSettings(n, prefix+n.name+".")...)
+		} else {
+			settings = append(settings, prefix+n.name+"="+string(decodeAt[scalar](b, n)))
+		}
+	}
+	return settings
+}
+
 // between returns a whole number that may be missing, or else 0.
-func (b *builder) between(at *node, value *int64, least, greatest int64) int64 {
+func (b *builder) between(at *node, value *whole, least, greatest whole) int64 {
 	switch {
 	case value == nil:
 		return 0
@@ -180,7 +187,7 @@ func (b *builder) between(at *node, value *int64, least, greatest int64) int64 {
 	case *value > greatest:
 		b.fault(at, "%d is too large; the greatest is %d", *value, greatest)
 	}
-	return *value
+	return int64(*value)
 }
 
 func (b *builder) resolve(path string) string { return from(b.folder, path) }
@@ -192,6 +199,14 @@ func (b *builder) forbid(table *node, why string, keys ...string) {
 			b.fault(n, "%s", why)
 		}
 	}
+}
+
+// choice returns a key's value, which must be one of some words if it is given.
+func (b *builder) choice(table *node, key, kind string, value text, words ...string) string {
+	if n := table.get(key); n != nil {
+		b.among(n, kind, string(value), words)
+	}
+	return string(value)
 }
 
 // distinct records a mistake for each name of a list that is repeated.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -105,13 +106,15 @@ options = { path = "r.db", replace = true }
 	same(t, j.Spark, &job.Spark{Master: "local[2]", Conf: []string{"spark.executor.memory=4g", "spark.ui.enabled=false"}})
 	type options = map[string]string
 	same(t, j.Sources, [2]job.Source{
-		{Location: "dir/../a.csv", Options: options{"skip-rows": "2"}, SharedOptions: options{"encoding": "cp1252"}},
-		{Location: "host=db", Format: "db", Options: options{"table": "t", "certificate": "dir/ca.pem"}, SharedOptions: options{}},
+		{Location: "dir/../a.csv", Options: options{"skip-rows": "2"}, SharedOptions: options{"encoding": "cp1252"}, Shape: job.Shape{Folder: "dir/"}},
+		{Location: "host=db", Format: "db", Options: options{"table": "t", "certificate": "dir/ca.pem"}, SharedOptions: options{}, Shape: job.Shape{Folder: "dir/"}},
 	})
+	own := j.Rows.ColumnRules["net amount"]
+	same(t, slices.Contains(own.Named.All(), "relative_tolerance"), true)
 	same(t, j.Rows, &job.Rows{
 		Key: []job.Pair{{"id", "ID2"}}, Columns: []job.Pair{{"name", "title"}, {"net amount", "net amount"}}, Renamed: []job.Pair{{"name", "title"}},
 		Rules:       job.Rules{Trim: true, Tolerance: "0.10000000000000000001"},
-		ColumnRules: map[string]job.Rules{"net amount": {RelativeTolerance: "10.10e-3"}},
+		ColumnRules: map[string]job.Rules{"net amount": {RelativeTolerance: "10.10e-3", Named: own.Named}},
 		SampleSeed:  job.DefaultSampleSeed, Layout: job.Layout{RowPerKey: true},
 	})
 	same(t, j.Summaries[0].Labels(nil), []string{"sum(net amount)", "levy", "mean(tax)"})
@@ -125,6 +128,67 @@ options = { path = "r.db", replace = true }
 		{Directory: "dir/out", Prefix: job.DefaultPrefix},
 		{Sink: "store", Options: options{"path": "dir/r.db", "replace": "true"}},
 	})
+}
+
+func TestASingleValueStandsForAList(t *testing.T) {
+	const lists = "check = [{ count = 'matched', min = 1 }]\nexplain = [{ sum = ['a'], top = 'all' }]\nrows.null_text = ['-']\n"
+	want := mustLoad(t, lists+sources)
+	for _, text := range []string{
+		strings.NewReplacer("[", "", "]", "").Replace(lists) + sources,
+		"rows.null_text = '-'\ncheck.count = 'matched'\ncheck.min = 1\n" + sources + "[explain]\nsum = '''\na''' # one\ntop = 'all'",
+	} {
+		same(t, mustLoad(t, text), want)
+	}
+	same(t, want.Bridges[0].Top, job.AllContributions)
+}
+
+func TestATablesOwnSettingsGoOverTheCommonOnes(t *testing.T) {
+	j := mustLoad(t, sources+`where = "live"
+skip_footer = 1
+[tables]
+ignore = "tmp_*"
+rename.clients = "customers"
+[rows]
+key = "id"
+trim = true
+verify = true
+ignore_columns = "loaded_at"
+columns.amount.tolerance = 1
+[[table]]
+name = "orders"
+key = "order_no"
+null_equal = true
+verify = false
+ignore_columns = "id"
+right = { where = "paid", skip_footer = 0, header = false }
+check = { count = "different_rows", max = 1 }
+`)
+	same(t, [][]string{j.Tables.Ignore, j.Tables.Renamed[0][:]}, [][]string{{"tmp_*"}, {"clients", "customers"}})
+	same(t, []bool{j.Rows.ByType, j.Rows.PairAlike, j.Rows.StrictNulls}, []bool{true, true, true})
+	own := j.Tables.Own[0]
+	same(t, own.Rows.Key, []job.Pair{{"order_no", "order_no"}})
+	same(t, own.Rows.Ignore, []string{"loaded_at", "id"})
+	same(t, []bool{own.HasKey, own.Rows.Rules.Trim, own.Rows.Verify, own.Rows.StrictNulls, own.NoHeader[job.Right]}, []bool{true, true, false, false, true})
+	amount := own.Rows.ColumnRules["amount"]
+	same(t, []any{amount.Tolerance, amount.NullEqual}, []any{"1", true})
+	same(t, own.Shapes[job.Right], job.Shape{Where: []string{"live", "paid"}, Folder: "dir/"})
+	same(t, own.Checks, []job.Check{{Name: "different_rows", Count: "different_rows", Absolute: job.Limits{Max: "1"}}})
+}
+
+func TestAdviceNamesKeys(t *testing.T) {
+	for want, settings := range map[string][]sdk.Setting{
+		"skip_footer = 2 in [left]":                                                   {{Name: "skip-footer", Value: "2", Side: "left"}},
+		"header = false in [left] and [right]":                                        {{Name: "no-header"}},
+		`skip_rows = 1 and options.sheet = "Q1" in [right]`:                           {{Name: "skip-rows", Value: "1", Option: true, Side: "right"}, {Name: "sheet", Value: "Q1", Option: true, Side: "right"}},
+		`where = ["a IN (1,2)"] in [left]`:                                            {{Name: "where", Value: "a IN (1,2)", Side: "left"}},
+		`left_thousands = "." in [rows.columns."net pay"]`:                            {{Name: "thousands", Value: ".", Side: "left", Column: "net pay"}},
+		`key = ["a", "b,c"] in [rows], and memory = "1GB" above the first table`:      {{Name: "key", Value: `a,"b,c"`}, {Name: "memory", Value: "1GB"}},
+		`rename = { a = "b" } and tolerance = 0.01 and strict_nulls = true in [rows]`: {{Name: "rename", Value: "a=b"}, {Name: "tolerance", Value: "0.01"}, {Name: "strict-nulls"}},
+		"dir in [[output]]":                                                           {{Name: "output-dir"}},
+		"--no-progress":                                                               {{Name: "no-progress"}},
+	} {
+		same(t, Wording(&job.Job{})(settings...), want)
+	}
 }
 
 func TestWhenRowsAreDiffed(t *testing.T) {
@@ -172,8 +236,7 @@ func TestMistakes(t *testing.T) {
 		sources + "format = 'delimted'":                           "line 5: right.format: unknown format",
 		sources + "format = 'db'":                                 `right.options: format db needs the option "table"`,
 		sources + "options.delimeter = ';'":                       `right.options.delimeter: format delimited has no such option; did you mean "delimiter"?`,
-		sources + "header = false":                                "right.header: a row diff and a bridge need column names",
-		sources + "[rows]\nkey = [\n'a',\n1]":                     "line 8: rows.key[2]: found the number 1; expected text in quotes",
+		sources + "[rows]\nkey = [\n'a',\n1]":                     "line 8: rows.key: found the number 1; expected text in quotes",
 		sources + "[rows]\nkey = ['a']\nright_key = ['a', 'b']":   "line 7: rows.right_key: it lists 2 and key lists 1",
 		sources + "[rows]\nleft_delimiter = ';'":                  `it belongs in [left], as "delimiter"`,
 		sources + "[rows]\ntolerance = -1":                        "line 6: rows.tolerance: a tolerance is",
@@ -181,9 +244,8 @@ func TestMistakes(t *testing.T) {
 		sources + "[rows]\ntolerance = '0,01'":                    "rows.tolerance: found text; expected a number",
 		sources + "[rows.columns.'a b']\ntolerence = 1":           `line 6: rows.columns."a b".tolerence: unknown key; did you mean "tolerance"?`,
 		sources + "[rows]\ncolumns = ['a']\n[rows.columns.a]":     `{ name = "b", trim = true }`,
-		sources + "[rows]\nkey = 'a'\ncolumns.a.numeric = true":   "only trim and ignore_case reach keys",
 		sources + "[rows]\nsample_size = 1\n[[explain]]\nsum='a'": "a bridge needs every row",
-		sources + "[[rows]]":                                      "rows: found a list; expected a table",
+		sources + "[[rows]]":                                      "rows: expected a table",
 		sources + "[[explain]]\nby = 'a'":                         "line 5: explain[1].sum: missing",
 		sources + "[[summary]]\noperations = ['summ a']":          `line 6: summary[1].operations[1]: unknown operation "summ"; did you mean sum?`,
 		sources + "[[summary]]\nname = 'Checks'":                  "another result table",
@@ -196,6 +258,22 @@ func TestMistakes(t *testing.T) {
 		sources + summary + summary:                               "line 9: summary[2].name: an earlier summary",
 		sources + summary + "[rows]\nleft_thousands = '.'":        `"a" on the left has a decimal comma and "a" on the right has not`,
 
+		sources + "drop_zero = true":                               "line 5: right.drop_zero: it needs sum_duplicates",
+		sources + "sum_duplicates = 'a'":                           "line 5: right.sum_duplicates: it needs a key",
+		sources + "skip_footer = -1":                               "right.skip_footer: -1 is too small",
+		sources + "where.x = 'a'":                                  "right.where: found a list or a table",
+		sources + "[rows]\npair_duplicates = true":                 "rows.pair_duplicates: it needs a key",
+		sources + "[rows]\nrow_layout = 'column'":                  `did you mean "columns"?`,
+		sources + "[rows]\ntrim = [true]":                          "line 6: rows.trim: found a list or a table",
+		sources + "[[explain]]\nsum = 'a'\ntop = 'every'":          `line 7: explain.top: it takes a whole number or all`,
+		sources + "[tables]\n" + summary:                           "line 6: summary: it applies to one pair of tables",
+		sources + "[[table]]\nkey = 'a'":                           "table[1].name: missing",
+		sources + "[[table]]\nname = 'a'\nleft = { filter = 'b' }": `table[1].left.filter: unknown key; did you mean "where"?`,
+
+		sources + "[[check]]\ncount = 'open_left'\nmax = 0":                       "has no [match]",
+		sources + "[[check]]\ncount = 'suspicions'\nmax_percent = 1":              "no share of anything",
+		sources + "[[check]]\nbridge = 'a'\nmax = 0":                              `add an [[explain]] with sum = "a"`,
+		sources + "[[explain]]\nsum='a'\n[[check]]\nbridge='a'\nterm='add'":       `check[1].term: unknown term "add"`,
 		sources + summary + "[[check]]\nsummary = 't'\nmax = 1":                   `line 9: check[1].summary: unknown summary "t"`,
 		sources + summary + "[[check]]\nsummary = 's'\nmax = 1":                   "check[1].result: missing; choose from sum(a), mean(a)",
 		sources + summary + "[[check]]\nsummary = 's'\nresult = 'sum a'\nmax = 1": `unknown result "sum a"`,

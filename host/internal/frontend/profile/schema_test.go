@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +45,8 @@ func (definitions schemaMaker) of(t reflect.Type) schema {
 		return typed("string", "number", "boolean")
 	case reflect.TypeFor[field]():
 		return schema{"type": []string{"string", "integer"}, "minimum": 1}
+	case reflect.TypeFor[top]():
+		return anyOf(orVariable(typed("integer")), schema{"const": "all"})
 	case reflect.TypeFor[sparkConf]():
 		return typed("object")
 	case reflect.TypeFor[columns]():
@@ -84,6 +87,8 @@ func (definitions schemaMaker) table(t reflect.Type) schema {
 			value = schema{"const": Version}
 		case names[i] == "count":
 			value = orVariable(schema{"enum": check.Counts()})
+		case names[i] == "term":
+			value = orVariable(schema{"enum": check.BridgeTerms()})
 		case choices != "":
 			value = orVariable(schema{"enum": strings.Split(choices, ",")})
 		}
@@ -92,14 +97,12 @@ func (definitions schemaMaker) table(t reflect.Type) schema {
 			required = append(required, names[i])
 		}
 	}
-	if reflect.PointerTo(t).Implements(reflect.TypeFor[ruleTaker]()) {
-		for _, s := range rule.Settings() {
-			value := definitions.of(reflect.TypeOf(map[rule.Type]any{rule.Switch: true, rule.Number: number(""), rule.Integer: int64(0), rule.Text: ""}[s.Type]))
-			if s.Type != rule.Switch {
-				value = anyOf(value, schema{"const": false})
-			}
-			describe(s.Name, s.Help, value)
+	for _, s := range ruleKeysOf(t) {
+		value := definitions.of(typeOfRule(s.Type))
+		if s.Type != rule.Switch {
+			value = anyOf(value, schema{"const": false})
 		}
+		describe(s.Name, s.Help, value)
 	}
 	table := schema{"type": "object", "properties": properties, "additionalProperties": false}
 	if required != nil {
@@ -139,6 +142,9 @@ func TestManualNamesEveryKey(t *testing.T) {
 	definitions["document"] = definitions.table(reflect.TypeFor[document]())
 	for table, definition := range definitions {
 		for key := range definition["properties"].(schema) {
+			if slices.ContainsFunc(rule.Settings(), func(s rule.Setting) bool { return s.Name == key }) {
+				continue // rules have a page of their own
+			}
 			key = strings.TrimPrefix(strings.TrimPrefix(key, "left_"), "right_")
 			if !strings.Contains(string(manual), "`"+key+"`") && !strings.Contains(string(manual), "["+key) {
 				t.Errorf("the manual lacks %s of %s", key, table)

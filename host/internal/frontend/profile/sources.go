@@ -31,7 +31,7 @@ func optionsOf(table *node, values map[string]scalar) (options []given) {
 // withDialect adds the options that have keys of their own.
 func (b *builder) withDialect(options []given, table *node, d dialect) []given {
 	skipRows := b.between(table.at("skip_rows"), d.SkipRows, 0, math.MaxInt32)
-	for _, own := range []given{{name: "delimiter", value: d.Delimiter}, {name: "encoding", value: d.Encoding}, {name: "skip_rows", value: strconv.FormatInt(skipRows, 10)}} {
+	for _, own := range []given{{name: "delimiter", value: string(d.Delimiter)}, {name: "encoding", value: string(d.Encoding)}, {name: "skip_rows", value: strconv.FormatInt(skipRows, 10)}} {
 		if own.at = table.get(own.name); own.at != nil {
 			options = append(options, own)
 		}
@@ -48,12 +48,12 @@ func declaration(declared []sdk.Option, name string) (option sdk.Option, found b
 	return declared[at], true
 }
 
-// settle returns options under their declared names, with their paths resolved.
-func (b *builder) settle(owner string, declared []sdk.Option, options []given) map[string]string {
-	settled := map[string]string{}
+// options returns options under their declared names, with their paths resolved.
+func (b *builder) options(owner string, declared []sdk.Option, options []given) map[string]string {
+	named := map[string]string{}
 	for _, o := range options {
 		option, found := declaration(declared, o.name)
-		_, repeated := settled[option.Name]
+		_, repeated := named[option.Name]
 		switch {
 		case len(declared) == 0:
 			b.fault(o.at, "%s takes no options; remove it", owner)
@@ -66,12 +66,12 @@ func (b *builder) settle(owner string, declared []sdk.Option, options []given) m
 		case repeated:
 			b.fault(o.at, "the option %s is given twice; remove one", option.Name)
 		case option.Path:
-			settled[option.Name] = b.resolve(o.value)
+			named[option.Name] = b.resolve(o.value)
 		default:
-			settled[option.Name] = o.value
+			named[option.Name] = o.value
 		}
 	}
-	return settled
+	return named
 }
 
 func (b *builder) buildSources(ctx context.Context) {
@@ -84,7 +84,7 @@ func (b *builder) buildSources(ctx context.Context) {
 	}
 	if known {
 		// A shared option must mean something to at least one side.
-		b.settle("the sources' format", declared, slices.DeleteFunc(shared, func(o given) bool {
+		b.options("the sources' format", declared, slices.DeleteFunc(shared, func(o given) bool {
 			_, found := declaration(declared, o.name)
 			return found
 		}))
@@ -98,9 +98,13 @@ func (b *builder) buildSources(ctx context.Context) {
 func (b *builder) buildSource(ctx context.Context, side int, src *source, shared []given) (declared []sdk.Option, known bool) {
 	name := b.job.SideName(side)
 	table, built, override := b.doc.at(name), &b.job.Sources[side], b.overrides[side]
-	*built = job.Source{
-		Location: cmp.Or(override.Location, src.Path), Format: cmp.Or(override.Format, src.Format, b.doc.InputFormat),
-		NoHeader: src.Header != nil && !*src.Header,
+	*built = job.Source{Location: override.Location, Format: cmp.Or(override.Format, string(cmp.Or(src.Format, b.doc.InputFormat)))}
+	built.Shape = b.shape(job.Shape{Folder: b.folder}, &built.NoHeader, &src.steps, table)
+	if path := table.get("path"); path != nil && built.Location == "" {
+		before := len(b.mistakes)
+		if built.Location = string(decodeAt[text](b, path)); len(b.mistakes) > before {
+			return nil, false
+		}
 	}
 	if built.Location == "" {
 		b.fault(table.at("path"), `missing; write path = "FILE" under [%s], or give --%[1]s`, name)
@@ -119,8 +123,8 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 	}
 	before := len(b.mistakes)
 	declared, owner := registry.OptionsOf(format), "format "+format.Name
-	built.Options = b.settle(owner, declared, b.withDialect(optionsOf(table.get("options"), src.Options), table, src.dialect))
-	built.SharedOptions = b.settle(owner, declared, slices.DeleteFunc(slices.Clone(shared), func(o given) bool {
+	built.Options = b.options(owner, declared, b.withDialect(optionsOf(table.get("options"), src.Options), table, src.dialect))
+	built.SharedOptions = b.options(owner, declared, slices.DeleteFunc(slices.Clone(shared), func(o given) bool {
 		_, found := declaration(declared, o.name)
 		return !found
 	}))
@@ -133,4 +137,28 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 		b.accept(table.at("options"), err)
 	}
 	return declared, true
+}
+
+// shape puts a table's steps over those that it inherits: its expressions after them, and the rest
+// in their place.
+func (b *builder) shape(shape job.Shape, noHeader *bool, s *steps, table *node) job.Shape {
+	shape.Derive, shape.Where = slices.Concat(shape.Derive, s.Derive.strings()), slices.Concat(shape.Where, s.Where.strings())
+	s.Names.setIfGiven(&shape.Names)
+	s.FillDown.setIfGiven(&shape.FillDown)
+	s.SumDuplicates.setIfGiven(&shape.SumDuplicates)
+	s.DropZero.setIfGiven(&shape.DropZero)
+	if s.SkipFooter != nil {
+		shape.SkipFooter = int(b.between(table.at("skip_footer"), s.SkipFooter, 0, math.MaxInt32))
+	}
+	if s.Header != nil {
+		*noHeader = !bool(*s.Header)
+	}
+	*noHeader = *noHeader && len(shape.Names) == 0
+	if s.Header != nil && *s.Header && len(shape.Names) > 0 {
+		b.fault(table.at("header"), "names makes the first row data; to replace a header, remove this and add skip_rows = 1")
+	}
+	if shape.DropZero && len(shape.SumDuplicates) == 0 {
+		b.fault(table.at("drop_zero"), "it needs sum_duplicates on the same side")
+	}
+	return shape
 }

@@ -18,7 +18,7 @@ import (
 const otherTables = "only_in_left only_in_right differences duplicate_keys bridges contributions checks"
 
 func (b *builder) addSummary(s *summary) {
-	built := job.Summary{Name: b.summaryName(s), Renamed: s.Rename, IgnoreCase: s.IgnoreCase, OmitMissing: s.Narm}
+	built := job.Summary{Name: b.summaryName(s), Renamed: s.Rename.strings(), IgnoreCase: bool(s.IgnoreCase), OmitMissing: bool(s.Narm)}
 	for i, f := range s.By {
 		if f == (field{}) {
 			b.fault(s.at("by").item(i), "the name is empty; give a column with no name by its position")
@@ -29,25 +29,25 @@ func (b *builder) addSummary(s *summary) {
 		b.fault(s.at("operations"), `missing; write, for instance, operations = ["sum amount"]`)
 	}
 	parsed := len(s.Operations) > 0
-	for i, text := range s.Operations {
-		results, err := job.ParseOperation(text, b.registry.Operations())
+	for i, text := range s.Operations.strings() {
+		results, err := parseOperation(text, b.registry.Operations())
 		parsed = b.accept(s.at("operations").item(i), err) && parsed
 		built.Results = append(built.Results, results...)
 	}
 	if parsed {
-		b.checkNames(s, &built)
+		b.checkRenamed(s.get("rename"), built.Names(job.Left))
 		b.nameResults(s, &built)
 		b.rank(s, &built)
 	} else {
 		built.Results = nil // so that checks do not report results that are missing for this reason
 	}
-	b.spellNumbers(s, &built)
+	b.formatNumbers(s, &built)
 	b.job.Summaries = append(b.job.Summaries, built)
 }
 
 // summaryName also names a table and a file, and many of those ignore letter case.
 func (b *builder) summaryName(s *summary) string {
-	name := s.Name
+	name := string(s.Name)
 	if name == "" && len(b.doc.Summaries) == 1 {
 		name = "summary"
 	} else if name == "" {
@@ -64,18 +64,10 @@ func (b *builder) summaryName(s *summary) string {
 	return name
 }
 
-func (b *builder) checkNames(s *summary, built *job.Summary) {
-	names := built.Names(job.Left)
-	b.checkRenamed(s.get("rename"), names)
-	if len(names) > 0 && (b.job.Sources[job.Left].NoHeader || b.job.Sources[job.Right].NoHeader) {
-		b.fault(s.node, "a source has no header, so %q names nothing; give columns by their positions", names[0])
-	}
-}
-
 func (b *builder) nameResults(s *summary, built *job.Summary) {
 	labels := built.Labels(nil)
 	for _, which := range slices.Sorted(maps.Keys(s.ResultNames)) {
-		at, name := s.get("result_names").at(which), s.ResultNames[which]
+		at, name := s.get("result_names").at(which), string(s.ResultNames[which])
 		switch result := b.findResult(at, which, labels); {
 		case result == 0:
 		case name == "" || built.Results[result-1].Name != "":
@@ -119,30 +111,28 @@ func (b *builder) rank(s *summary, built *job.Summary) {
 		b.forbid(s.node, "it needs a result to rank by; add rank = 1", "rank_by", "limit")
 		return
 	}
-	if s.get("rank_by") != nil {
-		b.among(s.at("rank_by"), "change", s.RankBy, []string{"absolute", "percent"})
-	}
 	built.Rank = job.Rank{
-		Result: b.resultOf(s.at("rank"), s.Rank, built), Percent: s.RankBy == "percent",
-		Limit: uint64(b.between(s.at("limit"), s.Limit, 1, math.MaxInt64)),
+		Result:  b.resultOf(s.at("rank"), s.Rank, built),
+		Percent: b.choice(s.node, "rank_by", "change", s.RankBy, "absolute", "percent") == "percent",
+		Limit:   uint64(b.between(s.at("limit"), s.Limit, 1, math.MaxInt64)),
 	}
 }
 
-func (b *builder) spellNumbers(s *summary, built *job.Summary) {
+func (b *builder) formatNumbers(s *summary, built *job.Summary) {
 	if s.Round != nil {
 		b.forbid(s.node, "round says how to print numbers too; keep one of the two", "format")
 		built.NumberFormat = fmt.Sprintf("%%.%df", b.between(s.at("round"), s.Round, 1, 50))
 	} else if s.get("format") != nil {
-		_, err := numbers.ParseFormat(s.Format)
+		_, err := numbers.ParseFormat(string(s.Format))
 		b.accept(s.at("format"), err)
-		built.NumberFormat = s.Format
+		built.NumberFormat = string(s.Format)
 	}
 	if s.Locale == "" {
 		b.followRules(s, built)
 		return
 	}
-	locale, err := numbers.LocaleFromEnv(func(string) string { return s.Locale })
-	if b.accept(s.at("locale"), err) && locale == numbers.CLocale() && !isCLocale(s.Locale) {
+	locale, err := numbers.LocaleFromEnv(func(string) string { return string(s.Locale) })
+	if b.accept(s.at("locale"), err) && locale == numbers.CLocale() && !isCLocale(string(s.Locale)) {
 		b.fault(s.at("locale"), `%q is unknown, or spells numbers as C does; write a name such as "de_DE.UTF-8", or leave it out`, s.Locale)
 	}
 	built.Locale = job.Locale(locale)

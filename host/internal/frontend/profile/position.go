@@ -1,39 +1,33 @@
 package profile
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// A node is a TOML value that remembers where it stands and how its numbers were typed, both of
-// which go-toml's decoder forgets.
+// A node is where a TOML value stands, which go-toml's decoder does not keep.
 type node struct {
-	kind   unstable.Kind // Table for any table, Array for any array
-	text   string        // of a scalar
-	name   string        // its key; empty for the root and in an array
-	index  int           // its place in an array, from 1
-	offset int
+	kind   unstable.Kind  // Table for a header or a dotted key, and Array for [[headers]] too
+	source unstable.Range // of a scalar or an inline table
+	offset int            // of its key
+	name   string         // its key; empty for the root and in an array
+	index  int            // its place in an array, from 1
 	parent *node
 	items  []*node // an array's values or a table's, in order
 	byName map[string]*node
 }
 
-func parseTree(file string, text []byte) (*node, error) {
-	// The parser alone lets a key be defined twice.
-	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
-		return nil, syntaxMistake(file, err)
-	}
+// positions finds every value of a valid TOML document.
+func positions(text []byte) *node {
 	root := &node{kind: unstable.Table, offset: -1}
 	current := root
 	var parser unstable.Parser
 	for parser.Reset(text); parser.NextExpression(); {
 		switch expression := parser.Expression(); expression.Kind {
 		case unstable.KeyValue:
-			current.descend(expression.Key()).fill(expression.Value())
+			current.assign(expression)
 		case unstable.Table:
 			current = root.descend(expression.Key())
 		case unstable.ArrayTable:
@@ -42,27 +36,7 @@ func parseTree(file string, text []byte) (*node, error) {
 			current = array.add("", int(expression.Child().Raw.Offset))
 		}
 	}
-	return root, parser.Error()
-}
-
-func syntaxMistake(file string, err error) error {
-	m := &mistake{file: file, text: strings.TrimPrefix(err.Error(), "toml: ")}
-	var located *toml.DecodeError
-	if errors.As(err, &located) {
-		m.line, _ = located.Position()
-		m.key = strings.Join(located.Key(), ".")
-	}
-	switch {
-	case strings.Contains(m.text, "escape"):
-		m.text += `; write a backslash as \\, or put the text in single quotes`
-	case strings.Contains(m.text, "columns"):
-		m.text += `; to list columns and also give one rules, write columns = ["a", { name = "b", trim = true }]`
-	case strings.Contains(m.text, "already"):
-		m.text += "; give each key once, and write [[name]] for a table that repeats"
-	default:
-		m.text += `; a profile is TOML, with lines such as key = "text in quotes"`
-	}
-	return m
+	return root
 }
 
 // descend follows a dotted key, making the tables that are missing.
@@ -81,20 +55,21 @@ func (n *node) descend(key unstable.Iterator) *node {
 	return n
 }
 
+func (n *node) assign(pair *unstable.Node) {
+	child := n.descend(pair.Key())
+	child.fill(pair.Value())
+	// The parser gives an inline table only its opening brace.
+	child.source.Length = pair.Raw.Offset + pair.Raw.Length - child.source.Offset
+}
+
 func (n *node) fill(value *unstable.Node) {
-	children := value.Children()
-	switch value.Kind {
-	case unstable.InlineTable:
-		for children.Next() {
-			n.descend(children.Node().Key()).fill(children.Node().Value())
+	n.kind, n.source = value.Kind, value.Raw
+	for children := value.Children(); children.Next(); {
+		if child := children.Node(); n.kind == unstable.Array {
+			n.add("", max(n.offset, int(child.Raw.Offset))).fill(child)
+		} else {
+			n.assign(child)
 		}
-	case unstable.Array:
-		n.kind = unstable.Array
-		for children.Next() {
-			n.add("", max(n.offset, int(children.Node().Raw.Offset))).fill(children.Node())
-		}
-	default:
-		n.kind, n.text = value.Kind, string(value.Data)
 	}
 }
 
@@ -111,6 +86,8 @@ func (n *node) add(name string, offset int) *node {
 	n.byName[name] = child
 	return child
 }
+
+func (n *node) isTable() bool { return n.kind == unstable.Table || n.kind == unstable.InlineTable }
 
 // get returns a table's value, or nil. A nil table has none.
 func (n *node) get(name string) *node {
@@ -132,15 +109,18 @@ func (n *node) at(name string) *node {
 	return missing
 }
 
-// item returns where to report a mistake about a list's value, which may stand without brackets.
-func (n *node) item(i int) *node {
+// list returns a list's values. A single value may stand for a list of one.
+func (n *node) list() []*node {
 	if n.kind == unstable.Array {
-		return n.items[i]
+		return n.items
 	}
-	return n
+	return []*node{n}
 }
 
-// key spells the path to the node, as in check[2].max.
+// item returns where to report a mistake about a list's value.
+func (n *node) item(i int) *node { return n.list()[i] }
+
+// key writes the path to the node, as in check[2].max.
 func (n *node) key() string {
 	switch {
 	case n == nil || n.parent == nil && n.name == "":

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// Key spells a name as a TOML key.
+// Key writes a name as a TOML key.
 func Key(name string) string {
 	if name != "" && strings.Trim(name, wordCharacters+"-") == "" {
 		return name
@@ -14,10 +14,19 @@ func Key(name string) string {
 	return quote(name)
 }
 
-// Text spells UTF-8 text as a value that a profile reads back unchanged. Like a Key, it is one
+// Text writes UTF-8 text as a value that a profile reads back unchanged. Like a Key, it is one
 // line of printable characters, so it is also safe in a comment and on a terminal.
 func Text(text string) string {
 	return quote(strings.ReplaceAll(text, "${", "$${"))
+}
+
+// List writes texts as a list.
+func List(texts ...string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = Text(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
 // quote differs from go-toml's encoder in escaping all that is not printable.

@@ -1,4 +1,4 @@
-package job
+package fastmash
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -92,16 +93,10 @@ func scanWord(text string) (name, rest string) {
 func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' || b == '_' }
 
-// EscapeName spells a column name as a selector.
-func EscapeName(name string) string {
-	var escaped []byte
-	for i := range len(name) {
-		if !isLetter(name[i]) && (i == 0 || !isDigit(name[i])) {
-			escaped = append(escaped, '\\')
-		}
-		escaped = append(escaped, name[i])
-	}
-	return string(escaped)
+// IsEscapedName reports whether text is one name, with its escapes.
+func IsEscapedName(text string) bool {
+	_, rest := scanWord(text)
+	return text != "" && rest == "" && !isDigit(text[0])
 }
 
 // take reads a token of one of the given kinds; what names it for the error.
@@ -141,29 +136,29 @@ func (s *script) skip(text string) bool {
 	return true
 }
 
-func (s *script) field() (Field, error) {
+func (s *script) field() (job.Field, error) {
 	t, err := s.take("a field's number or name", integer, word)
 	if err != nil || t.kind == word {
-		return Field{Name: t.text}, err
+		return job.Field{Name: t.text}, err
 	}
 	position, err := strconv.ParseInt(t.text, 10, 64)
 	if position == 0 {
 		err = errors.New("fields count from 1")
 	}
-	return Field{Position: position}, err
+	return job.Field{Position: position}, err
 }
 
 // selectors reads a list, in which a pair is one item and a range is many. A range must rise by
 // at least rise.
-func (s *script) selectors(rise int64) (list [][]Field, err error) {
+func (s *script) selectors(rise int64) (list [][]job.Field, err error) {
 	for list == nil || s.skip(",") {
 		first, err := s.field()
 		if err != nil {
 			return nil, err
 		}
-		items := [][]Field{{first}}
+		items := [][]job.Field{{first}}
 		if s.skip(":") {
-			var second Field
+			var second job.Field
 			second, err = s.field()
 			items[0] = append(items[0], second)
 		} else if s.skip("-") {
@@ -177,7 +172,7 @@ func (s *script) selectors(rise int64) (list [][]Field, err error) {
 	return list, nil
 }
 
-func (s *script) rangeFrom(first Field, rise int64) (items [][]Field, err error) {
+func (s *script) rangeFrom(first job.Field, rise int64) (items [][]job.Field, err error) {
 	last, err := s.field()
 	switch {
 	case err != nil:
@@ -190,13 +185,13 @@ func (s *script) rangeFrom(first Field, rise int64) (items [][]Field, err error)
 		return nil, fmt.Errorf("%w: the range %d-%d has more than %d fields", sdk.ErrRefused, first.Position, last.Position, maxRange)
 	}
 	for step := range last.Position - first.Position + 1 {
-		items = append(items, []Field{{Position: first.Position + step}})
+		items = append(items, []job.Field{{Position: first.Position + step}})
 	}
 	return items, nil
 }
 
 // ParseKey reads a list of key fields, such as region,2-4.
-func ParseKey(text string) ([]Field, error) {
+func ParseKey(text string) ([]job.Field, error) {
 	s := &script{text}
 	list, err := s.selectors(0)
 	if err == nil && s.rest != "" {

@@ -1,5 +1,5 @@
-// Package compat reads a csv-stream-diff YAML config as a job.
-package compat
+// Package streamdiff reads a csv-stream-diff YAML config as a job.
+package streamdiff
 
 import (
 	"cmp"
