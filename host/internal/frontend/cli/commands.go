@@ -8,6 +8,7 @@ func commands() []command {
 		compareCommand(),
 		diffCommand(),
 		explainCommand(),
+		matchCommand(),
 		tablesCommand(),
 		runCommand(),
 		initCommand(),

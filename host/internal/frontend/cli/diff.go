@@ -26,8 +26,8 @@ func diffCommand() command {
 }
 
 type diffGrammar struct {
-	Left  string `arg:"" optional:"" help:"The earlier file or URL, or - for stdin."`
-	Right string `arg:"" optional:"" help:"The later file or URL, or - for stdin."`
+	Left  string `arg:"" optional:"" help:"The earlier file, folder, pattern or URL, or - for stdin."`
+	Right string `arg:"" optional:"" help:"The later file, folder, pattern or URL, or - for stdin."`
 
 	diffFlags
 	configFlags

@@ -23,8 +23,8 @@ func explainCommand() command {
 }
 
 type explainGrammar struct {
-	Left  string `arg:"" help:"The earlier file or URL, or - for stdin."`
-	Right string `arg:"" help:"The later file or URL, or - for stdin."`
+	Left  string `arg:"" help:"The earlier file, folder, pattern or URL, or - for stdin."`
+	Right string `arg:"" help:"The later file, folder, pattern or URL, or - for stdin."`
 
 	Sum      []string `group:"Bridges:" required:"" placeholder:"COLUMNS" sep:"none" help:"Explain the totals of these columns."`
 	RightSum []string `group:"Bridges:" placeholder:"COLUMNS" sep:"none" help:"Those columns' names on the right, if they differ."`

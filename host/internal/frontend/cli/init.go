@@ -30,8 +30,8 @@ func initCommand() command {
 }
 
 type initGrammar struct {
-	Left  string `arg:"" help:"The earlier file or URL, or - for stdin."`
-	Right string `arg:"" help:"The later file or URL, or - for stdin."`
+	Left  string `arg:"" help:"The earlier file, folder, pattern or URL, or - for stdin."`
+	Right string `arg:"" help:"The later file, folder, pattern or URL, or - for stdin."`
 
 	inputFlags
 }

@@ -33,6 +33,7 @@ type runGrammar struct {
 	Right string `group:"Sources:" placeholder:"PATH" help:"Read this instead of the profile's right source."`
 	dialectFlags
 	sourceFlags
+	periodFlags
 
 	deliveryFlags
 }
@@ -47,7 +48,7 @@ func (g *runGrammar) run(ctx context.Context, a *app) error {
 		return err
 	}
 	a.wording, j.Outputs = profile.Wording(j), reportFirst(j.Outputs)
-	if err := applyFlags(j, &g.deliveryFlags); err != nil {
+	if err := applyFlags(j, &g.periodFlags, &g.deliveryFlags); err != nil {
 		return err
 	}
 	a.showProgress(!g.NoProgress)

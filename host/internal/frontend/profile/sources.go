@@ -114,12 +114,16 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 		b.fault(table.at("path"), "standard input holds the profile; give the source a path")
 	}
 	b.registry.Conceal(built.Location)
-	format, err := exec.FormatOf(ctx, b.registry, *built)
+	anchored := *built
+	if override.Location == "" {
+		anchored.Location = b.resolve(built.Location)
+	}
+	format, err := exec.FormatOf(ctx, b.registry, anchored)
 	if !b.accept(cmp.Or(table.get("format"), b.doc.get("input_format"), table.at("path")), err) {
 		return nil, false
 	}
-	if override.Location == "" && format.Access != sdk.Locator {
-		built.Location = b.resolve(built.Location)
+	if format.Access != sdk.Locator {
+		built.Location = anchored.Location
 	}
 	before := len(b.mistakes)
 	declared, owner := registry.OptionsOf(format), "format "+format.Name
