@@ -107,6 +107,7 @@ func (s shape) bridge(i int) *sdk.Bridge {
 		Before: sdk.Term{Amount: "100", Rows: 1}, Added: sdk.Term{Amount: gain, Rows: 1}, After: sdk.Term{Amount: fmt.Sprint(100 + i), Rows: 2},
 		Removed: zero, Changed: zero, Moved: zero, Duplicates: zero, Difference: gain, Increases: gain, Decreases: "0", Cancelled: "0",
 		Top: []sdk.Contribution{{Key: []string{s.text}, Term: "added", Amount: gain, After: gain, RightRow: 2}}, TopLimit: 5,
+		Listed: sequence(1, func(int) *sdk.Contribution { return &sdk.Contribution{Key: []string{s.text}} }),
 	}
 }
 
@@ -116,7 +117,9 @@ func (s shape) summary() sdk.Summary {
 		gain := fmt.Sprint(i)
 		return []string{"key-" + gain, s.text, "matched", "", "not_requested", "100", fmt.Sprint(100 + i), gain, "available", s.text, "available"}
 	}
-	return sdk.Summary{Name: s.text, Results: []string{s.text}, Differs: true, Table: sdk.Table{
+	return sdk.Summary{Name: s.text, Results: []string{s.text}, Differs: true, Groups: sequence(s.groups, func(int) *sdk.SummaryGroup {
+		return &sdk.SummaryGroup{Key: []string{s.text}}
+	}), Table: sdk.Table{
 		Keys: 2, Rows: int64(s.groups), Columns: repeated(11, sdk.Column{Name: s.text}),
 		Open: func(context.Context) (sdk.Reader, error) { return &rowReader{rows: s.groups, row: row}, nil },
 	}}

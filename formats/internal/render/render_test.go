@@ -14,11 +14,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	jsonreport "github.com/tieout/tieout/formats/internal/render/json"
 	"github.com/tieout/tieout/sdk"
 )
 
 func renderers() map[string]renderFunc {
-	return map[string]renderFunc{"table": Table, "json": JSON, "markdown": Markdown, "junit": JUnit, "html": HTML}
+	return map[string]renderFunc{"table": Table, "json": jsonreport.Render, "markdown": Markdown, "junit": JUnit, "html": HTML}
 }
 
 func FuzzTextStaysText(f *testing.F) {
@@ -80,7 +81,7 @@ func checkMarkdown(t *testing.T, document string) {
 
 func TestJSONKeepsText(t *testing.T) {
 	var got struct{ Name string }
-	document := rendered(t, JSON, shape{awkward + "é<", 1, 1, 1, 1}.output())
+	document := rendered(t, jsonreport.Render, shape{awkward + "é<", 1, 1, 1, 1}.output())
 	if err := json.Unmarshal([]byte(document), &got); err != nil {
 		t.Fatal(err)
 	}

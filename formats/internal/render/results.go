@@ -136,6 +136,3 @@ func failedChecks(out *sdk.Output) (failed int) {
 	}
 	return failed
 }
-
-const unsampledNote = "The sample narrows matched, only_in_left, different_rows and different_cells. " +
-	"The other counts, only_in_right included, are unsampled: they cover the whole files."

@@ -128,3 +128,5 @@ func (w textWriter) row(row []cell, widths []int, numeric []bool) {
 	}
 	w.line(line.String())
 }
+
+const bufferBytes = 64 << 10
