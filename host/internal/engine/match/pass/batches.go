@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/value/decimal"
 )
 
 const (
@@ -15,27 +16,78 @@ const (
 )
 
 // byLikelyBatches tries the ways in which rows are banked together, the most telling first.
-func (m *Matcher) byLikelyBatches() {
+func (m *Matcher) byLikelyBatches(leastRows int) {
 	of := m.evidence.of
-	party := func(id int32) int32 { return m.keyOnDay(id, of[id].party) }
-	firstWord := func(id int32) int32 { return m.keyOnDay(id, m.firstWordOf(id)) }
-	series := func(id int32) int32 { return m.keyOnDay(id, of[id].series) }
-	date := func(id int32) int32 { return m.keyOnDay(id, 0) }
-	for _, key := range []func(int32) int32{m.referenceOf, party, firstWord, series, date} {
-		m.words.dayKeys.Reset()
-		m.byBatch(m.open, m.batchSearch(), key)
-		if m.settle() > 0 {
-			m.study()
+	party := func(id int32) int32 { return of[id].party }
+	series := func(id int32) int32 { return of[id].series }
+	sharing := func(key func(int32) int32) func([]int32) []unit {
+		return func(rows []int32) []unit {
+			sets, _ := m.partition(rows, key)
+			return sets
 		}
 	}
-	if m.plan.Dated {
-		for side := range m.open {
-			if runs := m.runsOfDates(m.open[side]); len(runs) > 0 {
-				m.pair(sortUnits(runs), m.alikeUnits(m.open[1-side]), m.batchSearch())
+	onOneDay := func(key func(int32) int32) func([]int32) []unit {
+		return sharing(func(id int32) int32 { return m.keyOnDay(id, key(id)) })
+	}
+	for _, sets := range []func(rows []int32) []unit{
+		sharing(m.referenceOf), onOneDay(party), onOneDay(m.firstWordOf), onOneDay(series), onOneDay(func(int32) int32 { return 0 }),
+		func(rows []int32) []unit { return m.consecutiveNumbers(onOneDay(series)(rows)) },
+		func(rows []int32) []unit { return m.allButLast(onOneDay(m.firstWordOf)(rows)) },
+		func(rows []int32) []unit { return m.runsOfDates(rows, party) },
+		func(rows []int32) []unit { return m.runsOfDates(rows, m.firstWordOf) },
+	} {
+		m.study()
+		m.words.dayKeys.Reset()
+		for side, rows := range m.open {
+			if found := slices.DeleteFunc(sets(rows), func(u unit) bool { return u.len() < leastRows }); len(found) > 0 {
+				m.pair(sortUnits(found), m.alikeUnits(m.open[1-side]), m.batchSearch())
 			}
 		}
 		m.settle()
 	}
+}
+
+func (m *Matcher) sortByNumber(rows []int32) {
+	e := &m.evidence
+	slices.SortFunc(rows, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(e.numbers.List[e.of[a].number], e.numbers.List[e.of[b].number]), int(a-b))
+	})
+}
+
+// consecutiveNumbers divides sets wherever their references skip a number.
+func (m *Matcher) consecutiveNumbers(sets []unit) []unit {
+	e, runs := &m.evidence, m.runs[:0]
+	for i := range sets {
+		if sets[i].len() <= smallBatch+1 {
+			continue
+		}
+		rows, from := m.rowsOf(&sets[i]), 0
+		m.sortByNumber(rows)
+		for to := 1; to <= len(rows); to++ {
+			if to < len(rows) && e.numbers.List[e.of[rows[to]].number]-e.numbers.List[e.of[rows[to-1]].number] <= 1 {
+				continue
+			}
+			if to-from > smallBatch && to-from < len(rows) {
+				runs = append(runs, m.setOf(rows[from:to]...))
+			}
+			from = to
+		}
+	}
+	m.runs = runs
+	return runs
+}
+
+// allButLast takes from each set the row with the highest number, which may have missed a cut-off.
+func (m *Matcher) allButLast(sets []unit) []unit {
+	sets = slices.DeleteFunc(sets, func(u unit) bool {
+		return u.len() <= smallBatch || slices.ContainsFunc(m.rowsOf(&u), func(id int32) bool { return m.numberOf(id) == none })
+	})
+	for i := range sets {
+		rows := m.rowsOf(&sets[i])
+		m.sortByNumber(rows)
+		sets[i].to, sets[i].total = sets[i].to-1, sets[i].total.Sub(m.Rows[rows[len(rows)-1]].Amount)
+	}
+	return sets
 }
 
 func (m *Matcher) firstWordOf(id int32) int32 {
@@ -59,23 +111,49 @@ func (m *Matcher) batchSearch() search {
 			if set.total.IsZero() {
 				return false
 			}
-			return set.len() > smallBatch || m.affinityOfSet(set, single) == related ||
+			if set.len() > smallBatch {
+				return true
+			}
+			affinity := m.affinityOfSet(set, single)
+			if isRound(set.total) && (affinity != related && set.first != set.last || !m.batchesUsually(set, single)) {
+				return false
+			}
+			return affinity == related ||
 				!m.hasEqual(m.rowsOf(single)[0], window) && !slices.ContainsFunc(m.rowsOf(set), func(id int32) bool { return m.hasEqual(id, window) })
 		},
 	}
 }
 
+func isRound(amount decimal.Decimal) bool { return amount.Round(0).Cmp(amount) == 0 }
+
+// batchesUsually reports whether a set's party has been banked in batches, or little is known of it.
+func (m *Matcher) batchesUsually(set, single *unit) bool {
+	const leastMatches = 6
+	id := m.rowsOf(set)[0]
+	party := m.evidence.of[id].party
+	if party == none {
+		return true
+	}
+	r := m.history.records[party][m.Rows[id].Side]
+	return r.matches < leastMatches || r.batched > 0
+}
+
 // affinityOfSet goes by most of a set's first rows.
 func (m *Matcher) affinityOfSet(set, single *unit) affinity {
 	const sample = 8
-	rows, other, sum := m.rowsOf(set), m.rowsOf(single)[0], 0
+	rows, other := m.rowsOf(set), m.rowsOf(single)[0]
+	var counts [3]int // by affinity
 	for _, id := range rows[:min(len(rows), sample)] {
-		sum += int(m.affinityOf(id, other))
+		counts[m.affinityOf(id, other)-conflict]++
 	}
-	if sum <= 0 && set.len() <= smallBatch && !m.couldSettle(other, rows) {
+	conflicts, relations, small := counts[0], counts[related-conflict], len(rows) <= smallBatch
+	switch {
+	case small && (conflicts > 0 || !m.couldSettle(other, rows)), conflicts == min(len(rows), sample):
 		return conflict
+	case 2*relations >= min(len(rows), sample):
+		return related
 	}
-	return affinity(min(max(sum, -1), 1))
+	return unknown
 }
 
 // hasEqual reports whether an open row of the other side could match a row by itself.
@@ -94,14 +172,17 @@ func (m *Matcher) hasEqual(id int32, lim limits) bool {
 	return false
 }
 
-// runsOfDates returns the sets of all the rows with one first word on two or more dates in a row.
-func (m *Matcher) runsOfDates(rows []int32) []unit {
+// runsOfDates returns the sets of all the rows with one key on two or more dates in a row.
+func (m *Matcher) runsOfDates(rows []int32, key func(id int32) int32) []unit {
+	if !m.plan.Dated {
+		return nil
+	}
 	longest := m.reach(2 * job.DefaultDays).days
 	words, _ := m.partition(rows, func(id int32) int32 {
 		if m.Rows[id].Day == NoDay {
 			return none
 		}
-		return m.firstWordOf(id)
+		return key(id)
 	})
 	runs := m.runs[:0]
 	for _, word := range words {

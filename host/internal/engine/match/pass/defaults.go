@@ -28,7 +28,7 @@ const (
 	monthDays   = 30
 	quarterDays = 92
 	// maxRounds bounds how often the later passes run, each time on fewer rows and knowing more.
-	maxRounds = 3
+	maxRounds = 2
 )
 
 // reach returns the limits of a default pass: the days that the user gave, or else its own.
@@ -66,18 +66,22 @@ func (m *Matcher) runDefaults(ctx context.Context) {
 	m.findDocumentNumbers()
 	m.history.reset(len(m.evidence.names.parties))
 	notes := len(m.rivals.notes)
+	if running(namePass) {
+		m.byName()
+	}
+	if running(batchPass) {
+		m.byLikelyBatches(smallBatch + 1) // these teach what the small ones are judged by
+	}
 	for round, made := 0, -1; round < maxRounds && made < len(m.matches); round++ {
 		made = len(m.matches)
 		m.forgetNotes(notes)
 		if running(namePass) {
-			m.study()
 			m.byName()
 		}
 		if running(batchPass) {
-			m.byLikelyBatches()
+			m.byLikelyBatches(2)
 		}
 		if running(combinationPass) {
-			m.study()
 			m.byRelatedCombination(ctx)
 		}
 		if running(amountPass) {
@@ -90,13 +94,13 @@ func (m *Matcher) runDefaults(ctx context.Context) {
 // amounts that quote one number, wherever it stands.
 func (m *Matcher) byNumber() {
 	lim := m.reach(2 * quarterDays)
-	m.byQuotation(m.open, lim, m.numberOf, m.numbersOf)
+	m.byQuotation(m.open, lim, m.numberOf, m.documentNumbersOf)
 	m.settle()
 	namesSeveral := func(u *unit) bool { // such a row is not taken for one of them
 		m.indexes = m.mentionedAnywhere(m.rowsOf(u)[0], m.indexes[:0])
 		return len(m.indexes) > 1
 	}
-	m.pairSharing(m.numbersOf, search{limits: m.reach(quarterDays), enough: func(a, b *unit) bool {
+	m.pairSharing(m.documentNumbersOf, search{limits: m.reach(quarterDays), enough: func(a, b *unit) bool {
 		return !namesSeveral(a) && !namesSeveral(b)
 	}})
 }
@@ -130,15 +134,15 @@ func (m *Matcher) withEqual(lim limits) sides {
 // byName pairs equal amounts that share a name or a recurring reference. Where a row has several
 // such partners, the nearest dates go first.
 func (m *Matcher) byName() {
-	notes := len(m.rivals.notes)
+	m.study()
+	notes, of := len(m.rivals.notes), m.evidence.of
 	inOrder := func(a, b *unit) bool { return m.usualOrder(a, b) && m.noVeto(a, b) }
-	inWindowOrOrder := m.plausible()
-	for _, s := range []search{
-		{limits: m.reach(monthDays), possible: inWindowOrOrder},
-		{limits: m.within(nearDays), possible: inOrder},
-		{limits: m.within(job.DefaultDays), possible: inOrder},
-		{limits: m.reach(monthDays), possible: inWindowOrOrder},
-	} {
+	near, month := m.reach(2*job.DefaultDays), m.reach(monthDays)
+	far := search{limits: m.reach(2 * monthDays), possible: m.plausible(near), enough: func(a, b *unit) bool {
+		x, y := m.rowsOf(a)[0], m.rowsOf(b)[0]
+		return near.daysFit(a, b) || month.daysFit(a, b) && !of[x].recurs && !of[y].recurs || m.isUncommon(x) && m.isUncommon(y)
+	}}
+	for _, s := range []search{far, {limits: m.within(nearDays), possible: inOrder}, {limits: m.within(job.DefaultDays), possible: inOrder}, far} {
 		m.forgetNotes(notes)
 		m.pairSharing(m.namesOf, s)
 	}
@@ -147,22 +151,32 @@ func (m *Matcher) byName() {
 // byLoneAmount pairs equal amounts within the window, if nothing speaks against it and no other row
 // has that amount within a month.
 func (m *Matcher) byLoneAmount() {
-	window, rows := m.reach(job.DefaultDays), m.withEqual(m.reach(job.DefaultDays))
-	m.pair(m.alikeUnits(rows[job.Left]), m.alikeUnits(rows[job.Right]),
-		search{limits: m.reach(monthDays), possible: m.plausible(), enough: window.daysFit})
+	m.study()
+	window, of := m.reach(job.DefaultDays), m.evidence.of
+	rows := m.withEqual(window)
+	m.pair(m.alikeUnits(rows[job.Left]), m.alikeUnits(rows[job.Right]), search{
+		limits: m.reach(monthDays), possible: m.plausible(window),
+		enough: func(a, b *unit) bool {
+			common := int(of[m.rowsOf(a)[0]].peers) > a.len()+1 || int(of[m.rowsOf(b)[0]].peers) > b.len()+1
+			return window.daysFit(a, b) && (!common || m.usualOrder(a, b))
+		},
+	})
 	m.settle()
 }
 
-// plausible returns the test that two rows must pass to be so much as rivals.
-func (m *Matcher) plausible() func(a, b *unit) bool {
-	window := m.reach(job.DefaultDays)
-	return func(a, b *unit) bool { return (window.daysFit(a, b) || m.usualOrder(a, b)) && m.noVeto(a, b) }
+// plausible returns the test that two rows must pass to be so much as rivals. Within some days,
+// they need not come in the usual order.
+func (m *Matcher) plausible(near limits) func(a, b *unit) bool {
+	return func(a, b *unit) bool {
+		usual, byHabit := m.usualLag(a, b)
+		return (usual || !byHabit && near.daysFit(a, b)) && m.noVeto(a, b)
+	}
 }
 
 // namesOf lists what ties a row to a few of the other side's: its names, its party's aliases, its
 // reference and its numbers.
 func (m *Matcher) namesOf(id int32, keys []int32) []int32 {
-	const name, alias, reference, number, kinds = 0, 1, 2, 3, 4
+	const name, alias, reference, number, recurring, kinds = 0, 1, 2, 3, 4, 5
 	e, h, side := &m.evidence, &m.history, m.Rows[id].Side
 	keys = m.numbersOf(id, keys)
 	for i := range keys {
@@ -170,6 +184,9 @@ func (m *Matcher) namesOf(id int32, keys []int32) []int32 {
 	}
 	if key := m.Rows[id].reference; key != none && e.of[id].number == none {
 		keys = append(keys, key*kinds+reference)
+	}
+	if e.of[id].recurs {
+		keys = append(keys, e.of[id].amount*kinds+recurring)
 	}
 	if e.of[id].party == none {
 		return keys
@@ -221,8 +238,9 @@ func (m *Matcher) noVeto(a, b *unit) bool {
 
 // byRelatedCombination matches a row with the only set of rows that share a name with it and fit.
 func (m *Matcher) byRelatedCombination(ctx context.Context) {
-	const maxPool, maxRows, steps = 16, 5, 10_000 // enough steps for every set
+	const maxPool, maxRows, steps = 16, 6, 30_000 // enough steps for every set
 	lim := m.reach(2 * monthDays)
+	m.study()
 	var s subsetSearch
 	var pool []int32
 	for rows := range m.shareKeys(m.open, m.namesOf) {
@@ -237,7 +255,7 @@ func (m *Matcher) byRelatedCombination(ctx context.Context) {
 				})
 				if len(pool) >= 2 && len(pool) <= maxPool {
 					s.load(m, pool)
-					m.combine(&s, id, lim.tolerance, maxRows, steps, func(set []int32) bool { return m.couldSettle(id, set) })
+					m.combine(&s, id, lim.tolerance, maxRows, steps, func(set []int32) bool { return m.couldSettle(id, set) && m.hasAllQuoted(id, set, pool) })
 				}
 			}
 		}
@@ -254,4 +272,14 @@ func (m *Matcher) couldSettle(id int32, set []int32) bool {
 		}
 	}
 	return slices.ContainsFunc(set, func(other int32) bool { return !m.namesAnother(id, other, true) })
+}
+
+// hasAllQuoted reports whether a set has every row of a pool whose number another row quotes.
+func (m *Matcher) hasAllQuoted(id int32, set, pool []int32) bool {
+	e := &m.evidence
+	quoted := e.of[id].numbers.of(e.quoted)
+	return !slices.ContainsFunc(pool, func(other int32) bool {
+		number := e.of[other].number
+		return slices.Contains(quoted, number) && e.numberRows[number][m.Rows[other].Side] == 1 && !slices.Contains(set, other)
+	})
 }

@@ -2,9 +2,11 @@ package pass
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/tieout/tieout/host/internal/engine/match/intern"
+	"github.com/tieout/tieout/host/internal/job"
 )
 
 // evidence is what the default passes read out of a group's references and texts.
@@ -18,6 +20,7 @@ type evidence struct {
 	// numberRows counts, for each number, the rows of each side that quote it.
 	numberRows [][2]int32
 	rows       [2]int32
+	times      []int32 // for each party, all 0 between uses
 	// years are the numbers that may be a date's rather than a document's.
 	firstYear, lastYear uint64
 
@@ -35,6 +38,11 @@ type clues struct {
 	numbers span
 	// namesDocument says that the row quotes a number such as the other side's references have.
 	namesDocument bool
+	// peers counts the rows of its side, open or not, that have its amount, itself included.
+	peers int32
+	// recurs says that its party has its amount again and again. amount is then the first such row's.
+	recurs bool
+	amount int32
 }
 
 // A series is the references of one side that start with the same letters.
@@ -69,6 +77,54 @@ func (m *Matcher) gatherEvidence() {
 		}
 	}
 	e.names.weigh(e.rows)
+	m.findRecurringAmounts()
+}
+
+func (m *Matcher) findRecurringAmounts() {
+	const leastTimes, share = 3, 3
+	e := &m.evidence
+	e.times = resize(e.times, len(e.names.parties))
+	left := 0 // the first left row whose amount is not below the current one
+	for from, to := 0, 0; from < len(m.Rows); from = to {
+		first := &m.Rows[from]
+		for to = from + 1; to < len(m.Rows) && m.Rows[to].Side == first.Side && m.Rows[to].Amount.Cmp(first.Amount) == 0; {
+			to++
+		}
+		same := e.of[from:to]
+		if same[0].peers = int32(len(same)); len(same) == 1 {
+			continue
+		}
+		amount := from
+		if first.Side == job.Right {
+			for left < int(e.rows[job.Left]) && m.Rows[left].Amount.Cmp(first.Amount) < 0 {
+				left++
+			}
+			amount = left
+		}
+		for _, c := range same {
+			if c.party != none {
+				e.times[c.party]++
+			}
+		}
+		for i := range same {
+			c := &same[i]
+			if c.peers, c.amount = int32(len(same)), int32(amount); c.party != none {
+				times := e.times[c.party]
+				c.recurs = times >= leastTimes && times*share >= e.names.parties[c.party].rows[first.Side]
+			}
+		}
+		for _, c := range same {
+			if c.party != none {
+				e.times[c.party] = 0
+			}
+		}
+	}
+}
+
+// isUncommon reports whether a row's amount is the only one of its kind among many rows.
+func (m *Matcher) isUncommon(id int32) bool {
+	const manyRows = 100
+	return m.evidence.of[id].peers == 1 && len(m.Rows) >= manyRows
 }
 
 func (e *evidence) findYears(rows []Row) {
@@ -157,6 +213,9 @@ func (m *Matcher) findDocumentNumbers() {
 		for _, id := range rows {
 			c := &e.of[id]
 			for _, number := range c.numbers.of(e.quoted) {
+				if number == c.number && e.series[c.series].matched == 0 && e.rows[side] >= fewRows {
+					continue // a code of its own side's
+				}
 				for _, s := range e.quotable[1-side] {
 					// A number that recurs is a mandate's or a customer's, or a standing order's old one.
 					c.namesDocument = c.namesDocument || e.numberRows[number][side] == 1 && e.series[s].holds(e.numbers.List[number])
@@ -185,29 +244,43 @@ func (m *Matcher) numbersOf(id int32, keys []int32) []int32 {
 	return keys
 }
 
+// documentNumbersOf is numbersOf without those that recur on both sides.
+func (m *Matcher) documentNumbersOf(id int32, keys []int32) []int32 {
+	return slices.DeleteFunc(m.numbersOf(id, keys), func(number int32) bool {
+		rows := m.evidence.numberRows[number]
+		return rows[job.Left] > 1 && rows[job.Right] > 1
+	})
+}
+
 // namesAnother reports whether one row quotes a document's number, and another row is a document
-// with a different one. With lenient set, a slip of the keys is no difference.
-func (m *Matcher) namesAnother(quoting, document int32, lenient bool) bool {
+// with a different one. If all else agrees, a slip of the keys is no difference.
+func (m *Matcher) namesAnother(quoting, document int32, related bool) bool {
 	e := &m.evidence
 	q, d := &e.of[quoting], &e.of[document]
-	if !q.namesDocument || d.series == none || !e.series[d.series].quotable {
+	if !q.namesDocument || d.series == none || !e.series[d.series].quotable || !d.namesDocument && e.numberRows[d.number][m.Rows[document].Side] > 1 {
 		return false
 	}
+	uncommon := m.isUncommon(quoting) && m.isUncommon(document)
 	for _, number := range q.numbers.of(e.quoted) {
-		if number == d.number || lenient && isSlip(e.numbers.List[d.number], e.numbers.List[number]) {
+		a, b := e.numbers.List[d.number], e.numbers.List[number]
+		nextDocument := a/10 == b/10
+		if number == d.number || (uncommon || related && !nextDocument) && isSlip(max(a, b), min(a, b)) {
 			return false
 		}
 	}
 	return true
 }
 
-// isSlip reports whether a number could be typed for another: with two digits swapped, or one left
-// out or wrong. A wrong last digit is more likely the next document's number.
-func isSlip(meant, typed uint64) bool {
-	for place := 0; meant > 0; place, meant, typed = place+1, meant/10, typed/10 {
-		if meant%10 != typed%10 {
-			swapped := meant/100 == typed/100 && meant%10 == typed/10%10 && meant/10%10 == typed%10
-			return swapped || meant/10 == typed || place > 0 && meant/10 == typed/10
+// isSlip reports whether one number could be typed for a greater or equal one, or the other way
+// round: with two digits swapped, one wrong or left out, or the end cut off.
+func isSlip(a, b uint64) bool {
+	if a/100 == b {
+		return true
+	}
+	for ; a > 0; a, b = a/10, b/10 {
+		if a%10 != b%10 {
+			swapped := a/100 == b/100 && a%10 == b/10%10 && a/10%10 == b%10
+			return swapped || a/10 == b || a/10 == b/10
 		}
 	}
 	return false

@@ -14,9 +14,9 @@ type history struct {
 	// studied counts the matches that are in it.
 	studied int
 	// pairs numbers a left and a right party that were matched.
-	pairs      intern.Values
-	pairCounts []int32
-	records    [][2]record // for each party, on each side
+	pairs   intern.Values
+	habits  []habit
+	records [][2]record // for each party, on each side
 	// nextAlias links, for each side, the pairs that are aliases of one party.
 	nextAlias [][2]int32
 
@@ -25,14 +25,23 @@ type history struct {
 	earliest, latest int32
 }
 
+// A habit is the matches of one pair of parties.
+type habit struct {
+	rows, matches int32
+	// earliest and latest bound a match's lag.
+	earliest, latest int32
+}
+
 // A record is the matches of one party on one side.
 type record struct {
 	matches, partners int32
-	firstAlias        int32 // 1 more than a pair's number, or 0
+	// batched counts its rows that shared their side of a match.
+	batched    int32
+	firstAlias int32 // 1 more than a pair's number, or 0
 }
 
 func (h *history) reset(parties int) {
-	h.studied, h.pairCounts, h.records = 0, h.pairCounts[:0], resize(h.records, parties)
+	h.studied, h.habits, h.records = 0, h.habits[:0], resize(h.records, parties)
 	h.pairs.Reset()
 	clear(h.lags[:])
 }
@@ -42,23 +51,31 @@ func partyPair(left, right int32) uint64 { return uint64(left)<<32 | uint64(righ
 // study adds the matches made since it was last called.
 func (m *Matcher) study() {
 	h, of := &m.history, m.evidence.of
+	if h.studied == len(m.matches) && h.studied > 0 {
+		return
+	}
 	for _, match := range m.matches[h.studied:] {
 		rows := match.of(m.taken)
-		for i, id := range rows {
-			// The sides stand one after the other, so the two ends are of different sides.
-			left, right := id, rows[len(rows)-1]
-			if m.Rows[id].Side == m.Rows[right].Side {
-				if i == len(rows)-1 {
-					break
+		var ends [2]int32 // the last row of each side
+		days := [2]unit{noUnit(), noUnit()}
+		for _, id := range rows {
+			r := &m.Rows[id]
+			ends[r.Side], days[r.Side].first, days[r.Side].last = id, min(days[r.Side].first, r.Day), max(days[r.Side].last, r.Day)
+		}
+		lag := lagOf(&days[job.Left], &days[job.Right])
+		if max(days[job.Left].last, days[job.Right].last) != NoDay {
+			h.lags[maxLag+min(max(lag, -maxLag), maxLag)]++
+		}
+		if pair := h.add(of[ends[job.Left]].party, of[ends[job.Right]].party); pair != none {
+			habit := &h.habits[pair]
+			habit.matches, habit.earliest, habit.latest = habit.matches+1, min(habit.earliest, lag), max(habit.latest, lag)
+		}
+		for _, id := range rows {
+			if pair := ends; id != pair[m.Rows[id].Side] {
+				if pair[m.Rows[id].Side] = id; of[id].party != none {
+					h.records[of[id].party][m.Rows[id].Side].batched++
 				}
-				right = rows[0]
-			}
-			if m.Rows[left].Side == job.Right {
-				left, right = right, left
-			}
-			h.add(of[left].party, of[right].party)
-			if a, b := m.Rows[left].Day, m.Rows[right].Day; a != NoDay && b != NoDay {
-				h.lags[maxLag+min(max(b-a, -maxLag), maxLag)]++
+				h.add(of[pair[job.Left]].party, of[pair[job.Right]].party)
 			}
 		}
 	}
@@ -67,25 +84,29 @@ func (m *Matcher) study() {
 	h.findLags()
 }
 
-func (h *history) add(left, right int32) {
+// lagOf returns the days from the last of some left rows to the last of some right rows.
+func lagOf(left, right *unit) int32 { return right.last - left.last }
+
+func (h *history) add(left, right int32) (pair int32) {
 	if left == none || right == none {
-		return
+		return none
 	}
-	pair := h.pairs.Add(partyPair(left, right))
-	if int(pair) == len(h.pairCounts) {
-		h.pairCounts = append(h.pairCounts, 0)
+	pair = h.pairs.Add(partyPair(left, right))
+	if int(pair) == len(h.habits) {
+		h.habits = append(h.habits, habit{earliest: NoDay, latest: -NoDay})
 		h.records[left][job.Left].partners++
 		h.records[right][job.Right].partners++
 	}
-	h.pairCounts[pair]++
+	h.habits[pair].rows++
 	h.records[left][job.Left].matches++
 	h.records[right][job.Right].matches++
+	return pair
 }
 
 // isAlias reports whether one party of a pair mostly goes with the other, which goes with few.
 func (h *history) isAlias(pair int32) bool {
 	const share, fewPartners = 3, 6
-	key, count := h.pairs.List[pair], h.pairCounts[pair]
+	key, count := h.pairs.List[pair], h.habits[pair].rows
 	left, right := h.records[key>>32][job.Left], h.records[uint32(key)][job.Right]
 	return count*share >= right.matches && left.partners <= fewPartners || count*share >= left.matches && right.partners <= fewPartners
 }
@@ -94,7 +115,7 @@ func (h *history) findAliases() {
 	for i := range h.records {
 		h.records[i][job.Left].firstAlias, h.records[i][job.Right].firstAlias = 0, 0
 	}
-	h.nextAlias = resize(h.nextAlias, len(h.pairCounts))
+	h.nextAlias = resize(h.nextAlias, len(h.habits))
 	for pair, key := range h.pairs.List {
 		if h.isAlias(int32(pair)) {
 			for side, party := range [2]uint64{key >> 32, uint64(uint32(key))} {
@@ -154,13 +175,35 @@ func (h *history) compare(left, right int32) affinity {
 	return unknown
 }
 
-// usualOrder reports whether two units' dates are as far apart, either way, as matches have been.
-func (m *Matcher) usualOrder(a, b *unit) bool {
+// usualLag reports whether two units' dates are as far apart as those of matches have been, and
+// whether that is known from their own parties' habit.
+func (m *Matcher) usualLag(a, b *unit) (usual, byHabit bool) {
+	const leastMatches, manyMatches = 6, 16
 	if !m.plan.Dated {
-		return true
+		return true, false
 	}
-	if m.Rows[m.rowsOf(a)[0]].Side == job.Right {
-		a, b = b, a
+	x, y := m.rowsOf(a)[0], m.rowsOf(b)[0]
+	if x > y {
+		a, b, x, y = b, a, y, x
 	}
-	return b.first-a.last >= m.history.earliest && b.last-a.first <= m.history.latest
+	h, of, lag := &m.history, m.evidence.of, lagOf(a, b)
+	usual = lag >= h.earliest && lag <= h.latest
+	if of[x].party == none || of[y].party == none {
+		return usual, false
+	}
+	if pair := h.pairs.Find(partyPair(of[x].party, of[y].party)); pair != none {
+		if habit := h.habits[pair]; habit.matches >= leastMatches && habit.latest-habit.earliest <= job.DefaultDays {
+			slack := int32(2) // a weekend
+			if habit.matches >= manyMatches {
+				slack = 0
+			}
+			return usual && lag >= habit.earliest-slack && lag <= habit.latest+2, true
+		}
+	}
+	return usual, false
+}
+
+func (m *Matcher) usualOrder(a, b *unit) bool {
+	usual, _ := m.usualLag(a, b)
+	return usual
 }

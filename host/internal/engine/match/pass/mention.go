@@ -75,10 +75,12 @@ func (m *Matcher) allQuoted(q *quotation) *unit {
 	return &q.sum
 }
 
-// byQuotation proposes the quotations whose two sides agree.
+// byQuotation proposes the quotations whose two sides agree. The default passes leave a key that
+// recurs on both sides, such as a mandate, for its dates to decide.
 func (m *Matcher) byQuotation(rows sides, lim limits, own func(id int32) int32, quotes keyLister) {
 	m.eachQuotation(rows, own, quotes, func(q *quotation) {
-		if !lim.fit(&q.quoting, &q.sum) {
+		recurs := len(m.plan.Declared) == 0 && q.quoting.len() > 1 && q.quoted[0].len() > 1
+		if recurs || !lim.fit(&q.quoting, &q.sum) {
 			return
 		}
 		if quoted := m.allQuoted(q); quoted != nil {

@@ -126,7 +126,7 @@ func (n *names) readParty(text []byte) int32 {
 
 // weigh judges the words once every row is read, and keeps only those that both sides use.
 func (n *names) weigh(rows [2]int32) {
-	const fewParties, share = 3, 25
+	const fewParties, share, spellings = 3, 25, 3
 	n.uses = resize(n.uses, n.stems.Len())
 	var parties [2]int32
 	for _, p := range n.parties {
@@ -144,7 +144,9 @@ func (n *names) weigh(rows [2]int32) {
 	for i := range n.uses {
 		u := &n.uses[i]
 		u.shared, u.broad = u.parties[0] > 0 && u.parties[1] > 0, isBroad(u.rows, rows)
-		u.rare = u.parties[0] <= max(fewParties, parties[0]/share) && u.parties[1] <= max(fewParties, parties[1]/share)
+		// One side may spell a party in several ways.
+		left, right := max(fewParties, parties[0]/share), max(fewParties, parties[1]/share)
+		u.rare = (u.parties[0] <= left || u.parties[1] <= right) && u.parties[0] <= spellings*left && u.parties[1] <= spellings*right
 	}
 	for i := range n.parties {
 		words := &n.parties[i].words
@@ -179,7 +181,7 @@ func (n *names) compare(a, b int32) affinity {
 	shares, xName, xWord := ownWords(x, y)
 	_, yName, yWord := ownWords(y, x)
 	switch {
-	case xName && yName:
+	case xName && yName, xWord && yWord && !shares:
 		return conflict
 	case shares && !(xWord && yWord):
 		return related

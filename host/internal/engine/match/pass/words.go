@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -123,6 +124,7 @@ func (m *Matcher) mentionedAnywhere(id int32, keys []int32) []int32 {
 	r := &m.Rows[id]
 	if r.reference != none && len(m.words.references.Text(r.reference)) < int(r.Reference.Len) {
 		keys = m.words.appendMentions(keys, r.Side, m.bytes(r.Reference))
+		keys = slices.DeleteFunc(keys, func(key int32) bool { return key == r.reference })
 	}
 	return m.mentionedInText(id, keys)
 }
