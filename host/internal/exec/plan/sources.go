@@ -24,7 +24,7 @@ func (p *Plan) resolveSources(ctx context.Context) (err error) {
 		}
 		spec.Expect, spec.Pad = p.Job.Names(side), p.Job.Command != job.Compare || !src.IsStrict()
 		if p.Job.Rows != nil {
-			spec.Keep = func() location.Store { return p.Space.NewFile() }
+			spec.Keep = func() location.Spool { return p.Space.NewFile() }
 		}
 		for _, part := range p.Parts {
 			if user, ok := part.(sourceUser); ok {

@@ -18,7 +18,7 @@ type Consumer interface {
 	Consume(*Chunk) error
 }
 
-// A Chunk is a run of consecutive records, with Stride cells in every row: the subscribed
+// A Chunk is the rows that remain of a run of consecutive records, with Stride cells in every row: the subscribed
 // columns in ascending order. A field that the record lacks is an empty cell; Row.Width tells.
 type Chunk struct {
 	sdk.Batch
@@ -29,20 +29,30 @@ type Chunk struct {
 	Seq int64
 	// First is the number of data records before this chunk.
 	First int64
-	// Written has the rows as they stand at Offset in Input.Bytes, padded like Data. Starts has the
-	// place in it of each row, then of the chunk's end.
+	// Numbers has the Number of each row. It is nil if the rows are all the records from First on.
+	Numbers []int64
+	// Written has the chunk's records, kept or not, as they stand at Offset in Input.Bytes, padded
+	// like Data. Starts has the place in it of each record, then of the chunk's end.
 	Written []byte
 	Offset  int64
 	Starts  []uint32
 
-	side    *side
-	numbers []int64 // of each row, if the rows are not consecutive
+	side         *side
+	numberBuffer []int64
 }
 
 // Cell returns the text of one cell.
 func (c *Chunk) Cell(row, slot int) []byte {
 	cell := c.Cells[row*c.Stride+slot]
 	return c.Data[cell.Off : cell.Off+cell.Len]
+}
+
+// Raw returns Data from the start of a row's record on, or nil unless the cells lie in their records.
+func (c *Chunk) Raw(row int) []byte {
+	if in := c.side.in; len(c.Starts) <= row || in.steps != nil || in.Spools() {
+		return nil
+	}
+	return c.Data[c.Starts[row]:]
 }
 
 // Fail places err at a row of this chunk and a column of the source (from 0, or -1 for none).
@@ -56,13 +66,13 @@ func (c *Chunk) Fail(row, column int, err error) error {
 
 // Number returns how many data records of the source stand before a row.
 func (c *Chunk) Number(row int) int64 {
-	if c.numbers != nil {
-		return c.numbers[row]
+	if c.Numbers != nil {
+		return c.Numbers[row]
 	}
 	return c.First + int64(row)
 }
 
-func (c *Chunk) record(row int) int64 { return c.side.headerRecords + c.Number(row) + 1 }
+func (c *Chunk) record(row int) int64 { return c.side.in.schema.HeaderRecords + c.Number(row) + 1 }
 
 func (c *Chunk) line(row int) int64 {
 	if c.Line == 0 {
@@ -116,10 +126,11 @@ func earlier(a, b error) error {
 	return a
 }
 
-// cellsInRows leaves out the cells of a row that a failing reader did not end.
-func (c *Chunk) cellsInRows() uint32 {
-	if len(c.Rows) == 0 {
-		return 0
+// truncate ends the chunk before a row, while it still has all of its records.
+func (c *Chunk) truncate(rows int) {
+	cells := uint32(0)
+	if rows > 0 {
+		cells = c.Rows[rows-1].End
 	}
-	return c.Rows[len(c.Rows)-1].End
+	c.Rows, c.Cells, c.Starts = c.Rows[:rows], c.Cells[:cells], c.Starts[:min(rows+1, len(c.Starts))]
 }

@@ -1,14 +1,11 @@
-// Package table reads the two sides of a run, once, on all workers, and hands the records to
-// the engines in numbered chunks.
+// Package table turns a source into a table: a schema, one binder of names, and numbered chunks of
+// rows, which all workers read at once and hand to the engines.
 package table
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,96 +22,93 @@ type Spec struct {
 	// Path, if set, is where to read in place of Location, which messages still name.
 	Path string
 	// Copied says that Path is a copy of a pipe, which has no size to report.
-	Copied  bool
+	Copied bool
+	// Store holds the location, or is nil for a path or "-".
+	Store   *sdk.Store
 	Format  sdk.Format
 	Options map[string]string
-	Header  bool
-	Expect  []string
+	// Open, if set, takes the place of opening one file in the Format.
+	Open func(context.Context, Spec) (*location.Opened, error)
+	// Files is set for a table that is made of several files.
+	Files Files
+
+	Header bool
+	Expect []string
+	// Names, if set, name the columns. Numbered names them 1, 2 and so on instead.
+	Names    []string
+	Numbered bool
 	// Pad reads a row shorter than the header as if it ended in blanks, with a warning, and makes
-	// a longer one an error. Without it, consumers judge Row.Width for themselves.
+	// a longer one an error. Without it, consumers check Row.Width for themselves.
 	Pad bool
+	// SkipFooter drops so many rows that are not blank from the end. Files do that for themselves.
+	SkipFooter int
+	// Shape, if set, binds steps to the source's own columns.
+	Shape func(context.Context, *Input) (Steps, error)
+
+	// Digest asks for the source's SHA256.
+	Digest bool
 	// MaxRecord is the length in bytes past which a record is refused; 0 means 1 GiB.
 	MaxRecord int64
 	// Reserve, if set, may refuse the memory that a long record needs.
 	Reserve func(bytes int64) error
-	// Keep, if set, returns a new store in which to retain what could not otherwise be read again.
-	Keep func() location.Store
+	// Keep, if set, returns a new spool in which to retain what could not otherwise be read again.
+	Keep func() location.Spool
 	// TempDir returns a folder for the copy that a File format needs of a stream.
 	TempDir func() (string, error)
 	// Advise, if set, may return a likely cause and its fix, which Wrap adds to an error.
 	Advise func(*Input, error) string
 }
 
+// Files places the rows of a table that is made of several files.
+type Files interface {
+	Count() int
+	// Locate turns a position in the whole table into a file and the position in that file. It may
+	// read again, so it is only for messages.
+	Locate(at sdk.InputError) (file string, own sdk.InputError)
+	// CheckBlock returns how many of a decoded block's rows are good, and an error for the next if
+	// that runs past the end of its file.
+	CheckBlock(offset int64, data []byte, starts []uint32) (rows int, err error)
+}
+
 // An Input is one side, opened and with its header read.
 type Input struct {
 	Spec
-	// Columns is nil if the source has no names.
+	// Columns has the source's names and then those that were derived. It is nil if there are none.
 	Columns []string
+	schema  schema
 
-	bytes     location.Bytes // nil unless the format reads a file or stream
-	reader    sdk.Reader
-	splitter  splitter       // nil if the reader can only go in order
-	spool     location.Store // nil unless the input Spools
-	consumers []Consumer
-	needed    []int // ascending
-	span      *Range
-	end       Position // of the last scan
-	head      []byte   // of a source that is only described
-	warnings  []string // from readers elsewhere
+	opened   *location.Opened
+	source   *sdk.Source    // as the format was given it; nil if Spec.Open opened it
+	bytes    location.Bytes // nil unless the format reads a file or stream
+	reader   sdk.Reader     // the format's own, or that behind a buffer
+	splitter splitter       // nil if the rows can only be read in order
+	steps    Steps          // nil if there are none
+	spool    location.Spool // nil unless the input Spools
+	head     []byte         // of a source that is only described
 
-	scanning       atomic.Bool
-	rows, position atomic.Int64
-	shortMu        sync.Mutex
-	short          ShortRows
+	consumers     []Consumer
+	needed        []int // ascending
+	text, vectors bool  // the forms in which consumers take chunks
+	span          *Range
+	selected      []int64  // the only rows to read, if set
+	end           Position // of the last scan
+	spooled       int64
+
+	rows, filtered, position atomic.Int64
+
+	mu         sync.Mutex // guards the rest
+	short      ShortRows
+	suspicions []sdk.Suspicion
+	warnings   []string // from readers elsewhere
 }
 
-// Open opens a source and reads its header. Errors name the side and the file.
-func Open(ctx context.Context, spec Spec) (*Input, error) {
-	in := &Input{Spec: spec}
-	if err := in.open(ctx); err != nil {
-		return nil, errors.Join(in.Wrap(err), in.Close())
-	}
-	return in, nil
-}
-
-func (in *Input) open(ctx context.Context) (err error) {
-	path := cmp.Or(in.Path, in.Location)
-	src := &sdk.Source{Location: path, Header: in.Header, Expect: in.Expect, Options: maps.Clone(in.Options)}
-	switch in.Format.Access {
-	case sdk.Stream:
-		how := location.Options{Text: in.Format.Text}
-		if in.Keep != nil {
-			how.Keep = in.Keep()
-		}
-		if in.Format.Text {
-			how.Encoding = src.Options["encoding"]
-			delete(src.Options, "encoding")
-		}
-		if in.bytes, err = location.Open(ctx, path, how); err != nil {
-			return err
-		}
-		src.Input = &cursor{in: in}
-	case sdk.File:
-		if in.bytes, src.Location, err = location.OpenFile(ctx, path, in.TempDir); err != nil {
-			return err
-		}
-	}
-	if in.reader, err = in.Format.Open(ctx, src); err != nil {
-		in.reader = nil
-		return err
-	}
-	in.Columns = in.reader.Columns()
-	if in.Format.Access == sdk.Stream {
-		in.splitter, _ = in.reader.(splitter)
-	}
-	if in.splitter == nil && in.Keep != nil {
-		in.spool = in.Keep()
-	}
-	return nil
-}
-
-// Subscribe has every chunk passed to consumer, with the given columns (from 0) in it.
+// Subscribe has every chunk passed to consumer, with the given columns (from 0) in it as text.
 func (in *Input) Subscribe(consumer Consumer, columns ...int) {
+	in.text = true
+	in.subscribe(consumer, columns)
+}
+
+func (in *Input) subscribe(consumer Consumer, columns []int) {
 	in.consumers = append(in.consumers, consumer)
 	in.needed = append(in.needed, columns...)
 	slices.Sort(in.needed)
@@ -127,17 +121,18 @@ func (in *Input) Slot(column int) int {
 	return slot
 }
 
-// HeaderLine returns the physical line on which the header ends, or 0 if that is unknown.
-func (in *Input) HeaderLine() int64 {
-	if in.splitter == nil {
-		return 0
-	}
-	_, lines := in.splitter.FirstRecord()
-	return max(lines, 1)
-}
+// Rows returns the number of data records read so far, those left out included.
+func (in *Input) Rows() int64 { return in.rows.Load() + in.footerRows() }
 
-// Rows returns the number of data records read so far.
-func (in *Input) Rows() int64 { return in.rows.Load() }
+// LeftOut returns how many of Rows a filter or the footer dropped.
+func (in *Input) LeftOut() int64 { return in.filtered.Load() + in.footerRows() }
+
+func (in *Input) footerRows() int64 {
+	if r, ok := in.reader.(interface{ LeftOut() int64 }); ok {
+		return r.LeftOut()
+	}
+	return 0
+}
 
 // Size returns the stored size of the source, or 0 if it has none.
 func (in *Input) Size() int64 {
@@ -152,7 +147,7 @@ func (in *Input) Progress() int64 {
 	if in.bytes == nil {
 		return 0
 	}
-	return in.bytes.Progress(in.position.Load())
+	return in.bytes.Progress(max(in.position.Load(), in.opened.Offset()))
 }
 
 // Head returns the first bytes of a Stream source, to help explain an error.
@@ -163,31 +158,22 @@ func (in *Input) Head() []byte {
 	return in.bytes.Head()
 }
 
+// SHA256 returns the digest of the stored bytes once they have been scanned. It is empty if the
+// Spec did not ask for it, or the source is no file.
+func (in *Input) SHA256(ctx context.Context) (string, error) {
+	if in.bytes == nil {
+		return "", nil
+	}
+	digest, err := in.bytes.SHA256(ctx)
+	return digest, in.Wrap(err)
+}
+
 // Unchanged fails if the source file was modified since it was opened.
 func (in *Input) Unchanged() error {
 	if in.bytes == nil {
 		return nil
 	}
 	return in.Wrap(in.bytes.Unchanged())
-}
-
-// Warnings returns what the user should know about how the source was read.
-func (in *Input) Warnings() []string {
-	warnings := in.readerWarnings()
-	if in.short.Count > 0 {
-		warnings = append(warnings, in.short.String())
-	}
-	for i, text := range warnings {
-		warnings[i] = in.Name() + ": " + text
-	}
-	return warnings
-}
-
-func (in *Input) readerWarnings() []string {
-	if warner, ok := in.reader.(sdk.Warner); ok && in.warnings == nil {
-		return slices.Clone(warner.Warnings())
-	}
-	return slices.Clone(in.warnings)
 }
 
 // Name returns the side and the file, as messages give them.
@@ -203,45 +189,32 @@ func (in *Input) Wrap(err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
+	name, shown := in.Name(), err
+	if at, ok := errors.AsType[*sdk.InputError](err); ok && in.Files != nil && at.Record > 0 {
+		file, own := in.Files.Locate(*at)
+		name, shown = in.Side+" "+file, relocated{&own, err}
+	}
 	if in.Advise != nil {
 		if advice := in.Advise(in, err); advice != "" {
-			err = fmt.Errorf("%w\n%s", err, advice)
+			shown = fmt.Errorf("%w\n%s", shown, advice)
 		}
 	}
-	return fmt.Errorf("%s: %w", in.Name(), err)
+	return fmt.Errorf("%s: %w", name, shown)
 }
+
+// relocated gives a place in one file, and unwraps to that in the whole table, by which errors are ordered.
+type relocated struct {
+	inFile  *sdk.InputError
+	inTable error
+}
+
+func (e relocated) Error() string { return e.inFile.Error() }
+func (e relocated) Unwrap() error { return e.inTable }
 
 // Close releases the source.
 func (in *Input) Close() error {
-	var err error
-	// The bytes go first, so that a reader blocked on them returns.
-	if in.bytes != nil {
-		err = in.bytes.Close()
+	if in.opened == nil {
+		return nil
 	}
-	if in.reader != nil {
-		err = errors.Join(err, in.reader.Close())
-	}
-	return in.Wrap(err)
-}
-
-// cursor reads the source in order, for a format's Open and Read.
-type cursor struct {
-	in     *Input
-	offset int64
-}
-
-// MaxRecord tells a format how much it may hold in search of its header.
-func (c *cursor) MaxRecord() int64 { return c.in.recordLimit() }
-
-func (c *cursor) Read(p []byte) (int, error) {
-	n, err := c.in.bytes.ReadAt(p, c.offset)
-	c.offset += int64(n)
-	if c.in.scanning.Load() {
-		c.in.position.Store(c.offset)
-		c.in.bytes.Release(c.offset)
-	}
-	if n > 0 && errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return n, err
+	return in.Wrap(in.opened.Close())
 }

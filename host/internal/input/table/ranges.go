@@ -3,6 +3,8 @@ package table
 import (
 	"errors"
 	"io"
+
+	"github.com/tieout/tieout/sdk"
 )
 
 // On a cluster, each process reads one range of one input, and only knows of the other input.
@@ -17,7 +19,7 @@ type Range struct {
 }
 
 // Splittable reports whether the input can be read in ranges.
-func (in *Input) Splittable() bool { return in.splitter != nil && in.bytes.Seekable() }
+func (in *Input) Splittable() bool { return in.splitter != nil && !in.ordered() && in.bytes.Seekable() }
 
 // End returns where the last Scan stopped.
 func (in *Input) End() Position { return in.end }
@@ -47,22 +49,23 @@ func (in *Input) Restrict(r Range) {
 type Description struct {
 	Columns []string
 	Named   bool // tells no names from none at all
+	Schema  schema
 	Head    []byte
 	Start   Position // of the data, if the input is splittable
 }
 
 // Description describes the input.
 func (in *Input) Description() Description {
-	d := Description{Columns: in.Columns, Named: in.Columns != nil, Head: in.Head()}
+	d := Description{Columns: in.Columns, Named: in.Columns != nil, Schema: in.schema, Head: in.Head()}
 	if in.splitter != nil {
 		d.Start.Offset, d.Start.Lines = in.splitter.FirstRecord()
 	}
 	return d
 }
 
-// Input returns an input that can be bound and blamed, but not scanned.
+// Input returns an input that can be bound and named in errors, but not scanned.
 func (d Description) Input(spec Spec) *Input {
-	in := &Input{Spec: spec, head: d.Head}
+	in := &Input{Spec: spec, schema: d.Schema, head: d.Head}
 	if d.Named {
 		in.Columns = append([]string{}, d.Columns...)
 	}
@@ -71,18 +74,23 @@ func (d Description) Input(spec Spec) *Input {
 
 // A Reading is what a scan learned about an input.
 type Reading struct {
-	Rows     int64
-	Short    ShortRows
-	Warnings []string
+	Rows, LeftOut int64
+	Short         ShortRows
+	Warnings      []string
+	Suspicions    []sdk.Suspicion
 }
 
 // Reading returns what the scans so far have learned.
-func (in *Input) Reading() Reading { return Reading{in.Rows(), in.short, in.readerWarnings()} }
+func (in *Input) Reading() Reading {
+	return Reading{in.Rows(), in.LeftOut(), in.short, in.readerWarnings(), in.Suspicions()}
+}
 
-// Absorb adds what another process learned by scanning a range of the same source.
+// Absorb adds what another process learned by scanning a range of the same source. Ranges come in order.
 func (in *Input) Absorb(r Reading) {
 	in.rows.Add(r.Rows)
+	in.filtered.Add(r.LeftOut)
 	in.noteShort(r.Short)
+	in.suspicions = appendNewKinds(in.suspicions, r.Suspicions)
 	if len(r.Warnings) > 0 {
 		in.warnings = r.Warnings
 	}

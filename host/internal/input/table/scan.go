@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/tieout/tieout/sdk"
 )
 
 // Scan reads the inputs side by side and passes every chunk to their consumers. It returns each
@@ -22,7 +20,7 @@ func Scan(ctx context.Context, workers int, inputs ...*Input) []error {
 	var group sync.WaitGroup
 	for id := range workers {
 		group.Go(func() {
-			w := &worker{slack: slackBytes, decoders: make([]Decoder, len(inputs))}
+			w := &worker{slack: slackBytes, decoders: make([]Decoder, len(inputs)), transforms: make([]func(*Chunk) error, len(inputs))}
 			w.chunk.Worker = id
 			for s := scan.assign(nil); s != nil; s = scan.assign(s) {
 				for s.step(ctx, w) {
@@ -33,7 +31,7 @@ func Scan(ctx context.Context, workers int, inputs ...*Input) []error {
 	group.Wait()
 	errs := make([]error, len(inputs))
 	for i, s := range scan.sides {
-		s.in.end = Position{s.offset, s.records, s.lines}
+		s.in.end, s.in.spooled = Position{s.offset, s.records, s.lines}, s.spooled
 		// A file that changes under the reader explains whatever else went wrong.
 		if errs[i] = s.in.Unchanged(); errs[i] == nil {
 			errs[i] = s.in.Wrap(s.err)
@@ -81,35 +79,46 @@ func (sc *scan) assign(finished *side) *side {
 
 // A worker owns the memory that its chunks use.
 type worker struct {
-	chunk    Chunk
-	buffer   []byte
-	slack    int64
-	decoders []Decoder
-	spooler  spooler
+	chunk      Chunk
+	buffer     []byte
+	slack      int64
+	decoders   []Decoder // by side
+	transforms []func(*Chunk) error
+	spooler    spooler
 }
 
 func (w *worker) decoder(s *side) Decoder {
 	if w.decoders[s.index] == nil {
-		w.decoders[s.index] = s.in.splitter.NewDecoder(s.in.needed)
+		w.decoders[s.index] = s.in.splitter.NewDecoder(s.Reads)
 	}
 	return w.decoders[s.index]
 }
 
+// transform returns nil for a side with no steps.
+func (w *worker) transform(s *side) func(*Chunk) error {
+	if w.transforms[s.index] == nil {
+		w.transforms[s.index] = s.NewTransform()
+	}
+	return w.transforms[s.index]
+}
+
 // A side is the state of one input during a scan.
 type side struct {
-	in            *Input
-	index         int
-	headerRecords int64
-	origin, stop  int64 // the records read are those that start in this range of bytes
-	projected     bool
-	workers       int
+	in *Input
+	Projection
+	index        int
+	origin, stop int64 // the records read are those that start in this range of bytes
+	projected    bool  // the reader yields only the Reads
+	workers      int
 
 	claimed   atomic.Int64
 	exhausted atomic.Bool
 	reading   sync.Mutex // serialises a reader that cannot be split
 	turns     turns
 
-	spooling               Sequencer // guards offset if the input spools
+	spooling Sequencer // guards spooled
+	spooled  int64
+
 	numbering              Sequencer // guards the next four
 	offset, records, lines int64
 	ended                  bool
@@ -118,25 +127,16 @@ type side struct {
 }
 
 func newSide(in *Input, index int) *side {
-	s := &side{in: in, index: index, stop: math.MaxInt64}
+	s := &side{in: in, Projection: in.project(in.needed, true), index: index, stop: math.MaxInt64}
 	s.turns.init()
-	in.scanning.Store(true)
-	if in.Header && in.Columns != nil {
-		s.headerRecords = 1
-	}
 	if in.splitter != nil {
-		if s.origin, s.lines = in.splitter.FirstRecord(); s.origin == 0 {
-			s.headerRecords = 0 // the names are in the records themselves
-		}
+		s.origin, s.lines = in.splitter.FirstRecord()
 		if r := in.span; r != nil {
 			s.origin, s.stop, s.records, s.lines = r.Offset, r.Stop, r.Records, r.Lines
 		}
-		s.offset = s.origin
-	} else if projector, ok := in.reader.(sdk.Projector); ok {
-		s.projected = true
-		if err := projector.Project(in.needed); err != nil {
-			s.fail(-1, err)
-		}
+		s.offset, s.projected = s.origin, true
+	} else if err := s.startBatches(); err != nil {
+		s.fail(-1, err)
 	}
 	return s
 }
@@ -146,10 +146,10 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	if s.exhausted.Load() {
 		return false
 	}
-	c := &w.chunk
-	c.side, c.Stride = s, len(s.in.needed)
+	c, in := &w.chunk, s.in
+	c.side, c.Stride, c.Numbers = s, len(s.Reads), nil
 	var readErr error
-	if s.in.splitter != nil {
+	if in.splitter != nil {
 		c.Seq = s.claimed.Add(1) - 1
 		readErr = s.loadBlock(c, w)
 	} else {
@@ -158,21 +158,25 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	if errors.Is(readErr, errAbandoned) {
 		return false
 	}
-	if !s.in.Pad {
-		c.endAtShortRow()
+	if in.vectors && (in.text || in.Spools()) {
+		c.formatVectors(len(in.Columns))
 	}
-	readErr = earlier(c.checkPadding(), readErr)
-	c.square()
-	if s.in.Pad && s.in.Columns != nil {
-		readErr = earlier(s.in.checkWidths(c), readErr)
+	readErr = earlier(s.checkWidths(c), readErr)
+	records := c.Len()
+	shapeErr := s.arrange(c, w.transform(s))
+	if errors.Is(shapeErr, errAbandoned) {
+		return false
 	}
-	s.in.rows.Add(int64(len(c.Rows)))
+	in.rows.Add(int64(records))
+	in.filtered.Add(int64(records - c.Len()))
 	var err error
-	if c.Written = c.Data; s.in.Spools() {
-		err = w.spooler.spool(c)
+	if in.selected != nil {
+		w.spooler.pack(c)
+	} else if in.Spools() {
+		err = w.spooler.spool(c, records)
 	}
 	if err == nil {
-		err = cmp.Or(s.in.consume(c), readErr, ctx.Err())
+		err = cmp.Or(in.consume(c), shapeErr, readErr, ctx.Err())
 	}
 	if err != nil {
 		s.fail(c.Seq, err)
@@ -180,58 +184,38 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	return err == nil
 }
 
+// arrange gives each of the rows that were read the subscribed columns, shaped by a transform if
+// there is one.
+func (s *side) arrange(c *Chunk, transform func(*Chunk) error) (err error) {
+	in := s.in
+	if !in.HasNulls() {
+		c.Nulls = c.Nulls[:0]
+	}
+	moves := !s.projected || len(c.Cells) != len(c.Rows)*c.Stride
+	marked := moves && len(c.Nulls) > 0 || transform != nil && in.HasNulls()
+	if marked {
+		c.markNulls()
+	}
+	if !s.projected {
+		c.project(s.Reads)
+	}
+	c.square()
+	if c.Written = c.Data; transform != nil {
+		err = transform(c)
+		c.Data = slices.Grow(c.Data, Padding)
+	}
+	if marked {
+		c.collectNulls()
+	}
+	if in.Pad && in.Columns != nil {
+		s.padRows(c)
+	}
+	return err
+}
+
 func (in *Input) consume(c *Chunk) (err error) {
 	for _, consumer := range in.consumers {
 		err = earlier(err, consumer.Consume(c))
-	}
-	return err
-}
-
-// loadBatch fills the chunk from a reader that can only go in order.
-func (s *side) loadBatch(ctx context.Context, c *Chunk, w *worker) error {
-	c.Data, c.Starts = w.buffer, nil
-	c.Reset()
-	err := s.readBatch(ctx, c)
-	w.buffer = c.Data
-	if errors.Is(err, errAbandoned) {
-		return err
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	if s.projected {
-		c.Cells = c.Cells[:c.cellsInRows()]
-	} else {
-		c.project(s.in.needed)
-	}
-	if err := s.numbering.Enter(c); err != nil {
-		return err
-	}
-	c.First = s.records
-	s.records += int64(len(c.Rows))
-	s.numbering.Leave(c)
-	return err
-}
-
-func (s *side) readBatch(ctx context.Context, c *Chunk) (err error) {
-	s.reading.Lock()
-	if s.exhausted.Load() {
-		s.reading.Unlock()
-		return errAbandoned
-	}
-	c.Seq = s.claimed.Add(1) - 1
-	var fill func(*sdk.Batch) error
-	if pager, ok := s.in.reader.(sdk.Pager); ok {
-		fill, err = pager.NextPage(ctx)
-	} else {
-		err = s.in.reader.Read(ctx, &c.Batch)
-	}
-	if err != nil {
-		s.exhausted.Store(true)
-	}
-	s.reading.Unlock()
-	if err == nil && fill != nil {
-		return fill(&c.Batch)
 	}
 	return err
 }

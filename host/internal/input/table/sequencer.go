@@ -11,25 +11,25 @@ import (
 var errAbandoned = errors.New("abandoned after an earlier error")
 
 // A Sequencer lets the chunks of one side through one at a time, in order. Every chunk must pass every
-// gate of its consumer, unless it fails. The zero value is ready for use.
+// sequencer of its consumer, unless it fails. The zero value is ready for use.
 type Sequencer struct {
 	next atomic.Int64
-	_    [56]byte // keeps neighbouring gates off one cache line
+	_    [56]byte // keeps neighbouring sequencers off one cache line
 }
 
-// Enter waits until every earlier chunk has left the gate. After an error, which Consume should
+// Enter waits until every earlier chunk has left the sequencer. After an error, which Consume should
 // return, the chunk is not inside.
 func (g *Sequencer) Enter(c *Chunk) error {
 	return c.side.turns.await(g, c.Seq)
 }
 
-// Leave admits the next chunk. A chunk that fails inside the gate need not call it.
+// Leave admits the next chunk. A chunk that fails inside the sequencer need not call it.
 func (g *Sequencer) Leave(c *Chunk) {
 	g.next.Store(c.Seq + 1)
 	c.side.turns.wake()
 }
 
-// turns parks the workers that wait at any of a side's gates.
+// turns parks the workers that wait at any of a side's sequencers.
 type turns struct {
 	failed   atomic.Int64 // the earliest chunk that failed
 	sleepers atomic.Int32

@@ -20,7 +20,7 @@ type splitter interface {
 	GuessRecord(data []byte) int
 	// NewDecoder returns a Decoder for one goroutine. Columns are as for sdk.Projector.
 	NewDecoder(columns []int) Decoder
-	// Spelling is equal for two readers only if they decode equal records, less any trailing CR
+	// Dialect is equal for two readers only if they decode equal records, less any trailing CR
 	// and LF bytes, to equal fields. It is empty if there is no such promise.
 	Dialect() string
 }
@@ -63,7 +63,7 @@ func (s *side) loadBlock(c *Chunk, w *worker) error {
 	}
 	if s.ended {
 		block = decoded{end: s.offset, last: true}
-		c.Cells, c.Rows, c.Starts = c.Cells[:0], c.Rows[:0], nil
+		c.Cells, c.Rows, c.Nulls, c.Starts = c.Cells[:0], c.Rows[:0], c.Nulls[:0], nil
 	} else if !guessed || c.Offset != s.offset {
 		block, _ = s.decodeBlock(c, w, s.offset, stop, false)
 	}
@@ -78,9 +78,15 @@ func (s *side) loadBlock(c *Chunk, w *worker) error {
 	s.numbering.Leave(c)
 
 	if located := (*sdk.InputError)(nil); errors.As(block.err, &located) {
-		shift(&located.Record, s.headerRecords+c.First)
+		shift(&located.Record, s.in.schema.HeaderRecords+c.First)
 		shift(&located.RecordLine, c.Line-1)
 		shift(&located.Line, c.Line-1)
+	}
+	if s.in.Files != nil && block.err == nil && len(c.Rows) > 0 {
+		if rows, err := s.in.Files.CheckBlock(c.Offset, c.Data, c.Starts); err != nil {
+			block.err = c.Fail(rows, -1, err)
+			c.truncate(rows)
+		}
 	}
 	return block.err
 }
@@ -94,8 +100,9 @@ func shift(position *int64, by int64) {
 // decodeBlock decodes the records that start from offset up to stop. With guess, it starts at the
 // first likely boundary instead, and gives up where a wrong guess could cost much.
 func (s *side) decodeBlock(c *Chunk, w *worker, offset, stop int64, guess bool) (block decoded, ok bool) {
-	c.Cells, c.Rows, c.Starts, c.Offset = c.Cells[:0], c.Rows[:0], nil, offset
+	c.Cells, c.Rows, c.Nulls, c.Vectors, c.Starts, c.Offset = c.Cells[:0], c.Rows[:0], c.Nulls[:0], c.Vectors[:0], nil, offset
 	if offset >= stop {
+		c.Data = w.buffer[:0]
 		return decoded{end: offset}, true
 	}
 	for slack := w.slack; ; slack *= 2 {
@@ -112,7 +119,7 @@ func (s *side) decodeBlock(c *Chunk, w *worker, offset, stop int64, guess bool) 
 				return decoded{}, false
 			}
 		}
-		c.Data, c.Cells, c.Rows, c.Offset = w.buffer[skip:n], c.Cells[:0], c.Rows[:0], offset+int64(skip)
+		c.Data, c.Cells, c.Rows, c.Nulls, c.Offset = w.buffer[skip:n], c.Cells[:0], c.Rows[:0], c.Nulls[:0], offset+int64(skip)
 		c.Starts, block.lines, block.err = w.decoder(s)(&c.Batch, int(stop-c.Offset), final)
 		block.end = c.Offset + int64(c.Starts[len(c.Rows)])
 		block.last = final && block.end == offset+int64(n)
@@ -133,17 +140,18 @@ func (s *side) decodeBlock(c *Chunk, w *worker, offset, stop int64, guess bool) 
 	}
 }
 
-func (in *Input) recordLimit() int64 {
+// RecordLimit returns the length in bytes past which a record is refused.
+func (s *Spec) RecordLimit() int64 {
 	const most = math.MaxUint32 / 4 // a Span must reach the record, its slack and its unescaped copy
-	if in.MaxRecord <= 0 {
+	if s.MaxRecord <= 0 {
 		return most
 	}
-	return min(in.MaxRecord, most)
+	return min(s.MaxRecord, most)
 }
 
 // checkRecordSize says whether a record may be read on, having filled a buffer.
 func (s *side) checkRecordSize(size, buffer int64) error {
-	if limit := s.in.recordLimit(); size > limit {
+	if limit := s.in.RecordLimit(); size > limit {
 		return fmt.Errorf("%w: the record is longer than the limit of %d MiB (is a quote left open?)", sdk.ErrRefused, limit>>20)
 	}
 	if s.in.Reserve != nil {

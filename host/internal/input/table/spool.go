@@ -8,9 +8,17 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A source that is not read as text is made fit to reread by spooling its subscribed cells. A
-// spooled row ends in rowEnd, so that a CR or LF in its last cell is not taken for a line ending.
+// A source whose rows cannot be decoded one at a time is made fit to reread by spooling its
+// subscribed cells. A spooled row ends in rowEnd, so that a CR or LF in its last cell is not taken
+// for a line ending.
 const rowEnd = 0
+
+// WillReread says, before the scan, that rows will be read again from Bytes. It needs a Keep.
+func (in *Input) WillReread() {
+	if in.spool == nil && (in.splitter == nil || in.ordered()) {
+		in.spool = in.Keep()
+	}
+}
 
 // Spools reports that rows are reread from the spool, which has only the subscribed columns.
 func (in *Input) Spools() bool { return in.spool != nil }
@@ -22,13 +30,15 @@ type spooler struct {
 	starts []uint32
 }
 
-func (sp *spooler) spool(c *Chunk) error {
-	sp.pack(c)
+func (sp *spooler) spool(c *Chunk, records int) error {
+	if sp.pack(c); c.Numbers != nil {
+		sp.addDropped(c, records)
+	}
 	s := c.side
 	if err := s.spooling.Enter(c); err != nil {
 		return err
 	}
-	c.Offset, s.offset = s.offset, s.offset+int64(len(c.Written))
+	c.Offset, s.spooled = s.spooled, s.spooled+int64(len(c.Written))
 	_, err := s.in.spool.Write(c.Written)
 	if err == nil {
 		s.spooling.Leave(c)
@@ -46,14 +56,27 @@ func (sp *spooler) pack(c *Chunk) {
 		room += int(cell.Len)
 	}
 	sp.packed, sp.starts = slices.Grow(sp.packed[:0], room)[:room], append(sp.starts[:0], 0)
-	at, data := 0, c.Data[:cap(c.Data)]
+	at := 0
 	for row := range c.Rows {
-		at = pack.Put(sp.packed, at, data, c.Cells[row*c.Stride:], sp.slots)
+		at = pack.PutNulls(sp.packed, at, &c.Batch, row*c.Stride, sp.slots)
 		sp.packed[at] = rowEnd
 		at++
 		sp.starts = append(sp.starts, uint32(at))
 	}
 	c.Written, c.Starts = sp.packed[:at], sp.starts
+}
+
+// addDropped gives each record that a filter dropped a start too, and no length.
+func (sp *spooler) addDropped(c *Chunk, records int) {
+	row := len(c.Rows)
+	sp.starts = slices.Grow(sp.starts, records-row)[:records+1]
+	for record := records; record >= 0; record-- {
+		if row > 0 && c.Numbers[row-1] == c.First+int64(record) {
+			row--
+		}
+		sp.starts[record] = sp.starts[row]
+	}
+	c.Starts = sp.starts
 }
 
 // newUnspooler returns a Decoder of whole spooled rows.
@@ -65,8 +88,11 @@ func (in *Input) newUnspooler(columns []int) Decoder {
 	return func(b *sdk.Batch, _ int, _ bool) ([]uint32, int, error) {
 		for rest := b.Data; len(rest) > 0; rest = rest[1:] {
 			for _, keep := range wanted {
+				null := pack.StartsNull(rest)
 				var n int
-				if n, rest = pack.CutNumber(rest); keep {
+				if n, rest = pack.CutNumber(rest); keep && null {
+					b.AppendNull()
+				} else if keep {
 					b.Cells = append(b.Cells, sdk.Span{Off: uint32(len(b.Data) - len(rest)), Len: uint32(n)})
 				}
 				rest = rest[n:]

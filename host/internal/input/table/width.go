@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,80 +18,93 @@ type ShortRows struct {
 }
 
 func (in *Input) noteShort(more ShortRows) {
-	in.shortMu.Lock()
-	defer in.shortMu.Unlock()
+	in.mu.Lock()
+	defer in.mu.Unlock()
 	if more.Count > 0 && (in.short.Count == 0 || more.Record < in.short.Record) {
 		in.short.Record, in.short.Line = more.Record, more.Line
 	}
 	in.short.Count += more.Count
 }
 
-func (s ShortRows) String() string {
-	place := fmt.Sprintf("on line %d", s.Line)
-	if s.Line == 0 {
-		place = fmt.Sprintf("at record %d", s.Record)
-	}
-	if s.Count == 1 {
+func (in *Input) describeShort() string {
+	place := in.place(in.short.Record, in.short.Line)
+	if in.short.Count == 1 {
 		return "1 row is shorter than the header and was padded with blanks, " + place
 	}
-	return fmt.Sprintf("%d rows are shorter than the header and were padded with blanks, the first %s", s.Count, place)
+	return fmt.Sprintf("%d rows are shorter than the header and were padded with blanks, the first %s", in.short.Count, place)
+}
+
+// checkWidths ends the chunk at the first row whose width rules it out.
+func (s *side) checkWidths(c *Chunk) (err error) {
+	in := s.in
+	if !in.Pad {
+		c.endAtShortRow(s.Reads)
+	} else if in.Columns != nil {
+		want := uint32(in.schema.Width)
+		if row := slices.IndexFunc(c.Rows, func(row sdk.Row) bool { return row.Width > want }); row >= 0 {
+			err = &sdk.InputError{Record: c.record(row), RecordLine: c.line(row), Field: int(want) + 1, Err: in.tooWide(c.Rows[row].Width)}
+			c.truncate(row)
+		}
+	}
+	return cmp.Or(s.checkPadding(c), err)
+}
+
+func (in *Input) tooWide(fields uint32) error {
+	against := "the header has %d"
+	if in.Names != nil {
+		against = "%d are named"
+	} else if in.Numbered {
+		against = "the first row has %d"
+	}
+	return fmt.Errorf("the row has %d fields but "+against, fields, in.schema.Width)
 }
 
 // checkPadding ends the chunk where short rows under a vast header would outgrow memory.
-func (c *Chunk) checkPadding() error {
-	if len(c.Rows)*c.Stride-len(c.Cells) <= maxPadding {
+func (s *side) checkPadding(c *Chunk) error {
+	const cellBytes = 8
+	most := int(min(s.in.RecordLimit()/cellBytes, maxPadding))
+	if len(c.Rows)*c.Stride-len(c.Cells) <= most {
 		return nil
 	}
 	row := 0
-	for (row+1)*c.Stride-int(c.Rows[row].End) <= maxPadding {
+	for (row+1)*c.Stride-int(c.Rows[row].End) <= most {
 		row++
 	}
 	err := c.Fail(row, -1, fmt.Errorf("%w: the rows are too short for a table of %d columns; choose fewer", sdk.ErrRefused, c.Stride))
-	c.Rows = c.Rows[:row]
-	c.Cells = c.Cells[:c.cellsInRows()]
+	c.truncate(row)
 	return err
 }
 
-// checkWidths counts short rows and gives them the header's width. It ends the chunk before a
-// row that is too long.
-func (in *Input) checkWidths(c *Chunk) (err error) {
-	want := uint32(len(in.Columns))
-	if !slices.ContainsFunc(c.Rows, func(row sdk.Row) bool { return row.Width != want }) {
-		return nil
-	}
-	count, first := int64(0), 0
-	for i := range c.Rows {
-		row := &c.Rows[i]
-		if row.Width == want {
-			continue
-		}
-		if row.Width > want {
-			err = c.Fail(i, int(want), fmt.Errorf("the row has %d fields but the header has %d", row.Width, want))
-			c.Rows, c.Cells = c.Rows[:i], c.Cells[:i*c.Stride]
-			break
-		}
-		if count == 0 {
-			first = i
-		}
-		row.Width = want
-		count++
-	}
-	if count > 0 {
-		in.noteShort(ShortRows{count, c.record(first), c.line(first)})
-	}
-	return err
-}
-
-// endAtShortRow drops what follows the first row that lacks a subscribed column. Where rows are
-// not padded, that row is an error for its consumer to word.
-func (c *Chunk) endAtShortRow() {
-	if len(c.Cells) == len(c.Rows)*c.Stride {
+// padRows counts the short rows that remain, and gives every row the table's width.
+func (s *side) padRows(c *Chunk) {
+	in := s.in
+	source, table := uint32(in.schema.Width), uint32(len(in.Columns))
+	if in.steps == nil && !slices.ContainsFunc(c.Rows, func(row sdk.Row) bool { return row.Width != table }) {
 		return
 	}
-	for i, row := range c.Rows {
-		if int(row.End) < (i+1)*c.Stride {
-			c.Rows, c.Cells = c.Rows[:i+1], c.Cells[:row.End]
-			return
+	var short ShortRows
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		if row.Width < source {
+			if short.Count++; short.Count == 1 {
+				short.Record, short.Line = c.record(i), c.line(i)
+			}
 		}
+		row.Width, row.End = table, uint32((i+1)*c.Stride)
+	}
+	if short.Count > 0 {
+		in.noteShort(short)
+	}
+}
+
+// endAtShortRow drops what follows the first row that lacks one of some ascending columns. Where
+// rows are not padded, that row is an error for its consumer to word.
+func (c *Chunk) endAtShortRow(columns []int) {
+	if len(columns) == 0 || c.side.projected && len(c.Cells) == len(c.Rows)*c.Stride {
+		return
+	}
+	last := columns[len(columns)-1]
+	if row := slices.IndexFunc(c.Rows, func(row sdk.Row) bool { return int(row.Width) <= last }); row >= 0 {
+		c.truncate(row + 1)
 	}
 }
