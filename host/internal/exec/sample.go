@@ -20,6 +20,9 @@ type Sample struct {
 	Rows     int
 	Complete bool // the source has no more rows
 	Warnings []string
+	// Schema has a Field for each of Names.
+	Schema     *sdk.Schema
+	Suspicions []sdk.Suspicion
 }
 
 // Samples opens a job's sources as a run would, and reads about maxBytes of memory's worth of each.
@@ -45,7 +48,7 @@ func Samples(ctx context.Context, j *job.Job, env Env, maxBytes int) (samples [2
 var errEnough = errors.New("the sample is full")
 
 func sample(ctx context.Context, in *table.Input, maxBytes int) (Sample, error) {
-	s := &sampler{Sample{Format: in.Format, Names: in.Columns, Columns: make([][]string, len(in.Columns))}, maxBytes}
+	s := &sampler{Sample{Format: in.Format, Names: in.Columns, Schema: in.Schema(), Columns: make([][]string, len(in.Columns))}, maxBytes}
 	if len(in.Columns) == 0 {
 		return s.Sample, in.Wrap(errors.New("it has no column names"))
 	}
@@ -58,6 +61,7 @@ func sample(ctx context.Context, in *table.Input, maxBytes int) (Sample, error) 
 	if s.Complete, s.Warnings = err == nil, in.Warnings(); errors.Is(err, errEnough) {
 		err = nil
 	}
+	s.Suspicions = in.Suspicions()
 	return s.Sample, err
 }
 

@@ -19,10 +19,12 @@ type sourceUser interface{ prepareSource(*table.Spec) }
 func (p *Plan) resolveSources(ctx context.Context) (err error) {
 	for side, src := range p.Job.Sources {
 		spec := &p.Sources[side]
-		if *spec, err = p.resolve(ctx, p.Job.SideName(side), src); err != nil {
+		if *spec, err = p.resolve(ctx, p.Job.SideName(side), src, p.Job.Evidence); err != nil {
 			return err
 		}
 		spec.Expect, spec.Pad = p.Job.Names(side), p.Job.Command != job.Compare || !src.IsStrict()
+		// Summaries go by position, and so need no names.
+		spec.Numbered = src.NoHeader && (len(p.Job.Summaries) == 0 || p.Job.Rows != nil || src.Shape.NamesColumns())
 		if p.Job.Rows != nil {
 			spec.Keep = func() location.Spool { return p.Space.NewFile() }
 		}
@@ -35,32 +37,32 @@ func (p *Plan) resolveSources(ctx context.Context) (err error) {
 	return registry.CheckShared(p.Sources[job.Left].Format, p.Sources[job.Right].Format, p.Job.Sources[job.Left].SharedOptions)
 }
 
-func (p *Plan) resolve(ctx context.Context, name string, src job.Source) (table.Spec, error) {
+func (p *Plan) resolve(ctx context.Context, name string, src job.Source, digest bool) (table.Spec, error) {
 	p.Registry.Conceal(src.Location)
-	format, err := FormatOf(ctx, p.Registry, src)
+	found, err := findSource(ctx, p.Registry, src, p.Job.Command != job.Compare)
 	if err != nil {
 		return table.Spec{}, fmt.Errorf("%s: %w", name, err)
 	}
-	options, err := p.Registry.FormatOptions(format, src.Options, src.SharedOptions)
+	options, err := p.Registry.FormatOptions(found.format, src.Options, src.SharedOptions)
 	if err != nil {
 		return table.Spec{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return table.Spec{
+	spec := table.Spec{
 		Side: name, Location: src.Location, Shown: p.Registry.Redact(src.Location),
-		Format: format, Options: options, Header: !src.NoHeader, Pad: true,
+		Store: found.store, Format: found.format, Options: options, Digest: digest,
+		Header: !src.NoHeader && src.Shape.Names == nil, Names: src.Shape.Names, SkipFooter: src.Shape.SkipFooter, Pad: true,
 		TempDir: p.Space.Dir, MaxRecord: p.Space.MaxRecord(),
-	}, nil
+	}
+	if found.files != nil {
+		spec.Files, spec.Open = found.files, p.opener(found.files, src.Shape, digest)
+	}
+	return spec, nil
 }
 
 // FormatOf returns the format in which a run would read a source.
 func FormatOf(ctx context.Context, reg *registry.Registry, src job.Source) (sdk.Format, error) {
-	if src.Format != "" {
-		return reg.Format(ctx, src.Format)
-	}
-	if format, found, err := reg.FormatFor(ctx, src.Location); found || err != nil {
-		return format, err
-	}
-	return reg.Format(ctx, "delimited")
+	found, err := findSource(ctx, reg, src, true)
+	return found.format, err
 }
 
 // Open opens one side and reads its header.
@@ -91,7 +93,7 @@ func (p *Plan) OpenBoth(ctx context.Context) error {
 // OpenOther opens a source that is neither side, such as a lookup's, under a name for messages.
 // Its header is sought by the expected names. The caller scans and closes it.
 func (p *Plan) OpenOther(ctx context.Context, name string, src job.Source, expect ...string) (*table.Input, error) {
-	spec, err := p.resolve(ctx, name, src)
+	spec, err := p.resolve(ctx, name, src, false)
 	if err != nil {
 		return nil, err
 	}

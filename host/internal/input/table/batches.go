@@ -16,6 +16,9 @@ func (s *side) startBatches() (err error) {
 	if in.opened != nil {
 		in.opened.Stream()
 	}
+	if r := in.span; r != nil {
+		s.records, s.offset = r.Records, in.reader.(restrictable).Restrict(r.Offset, r.Stop, r.Records)
+	}
 	if projector, ok := in.reader.(sdk.Projector); ok {
 		s.projected, err = true, projector.Project(s.Reads)
 	}

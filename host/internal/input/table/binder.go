@@ -82,6 +82,9 @@ func LooseName(name string) string {
 	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
 }
 
+// AlikeName is LooseName without regard to underscores either.
+func AlikeName(name string) string { return strings.ReplaceAll(LooseName(name), "_", "") }
+
 // Names returns the names as results show them: without padding, and made up where one is blank.
 func (b *Binder) Names() []string { return b.names }
 

@@ -29,7 +29,7 @@ type Spec struct {
 	Options map[string]string
 	// Open, if set, takes the place of opening one file in the Format.
 	Open func(context.Context, Spec) (*location.Opened, error)
-	// Files is set for a table that is made of several files.
+	// Files is set for a table that is made of several files. Open then applies Names and SkipFooter.
 	Files Files
 
 	Header bool
@@ -40,7 +40,7 @@ type Spec struct {
 	// Pad reads a row shorter than the header as if it ended in blanks, with a warning, and makes
 	// a longer one an error. Without it, consumers check Row.Width for themselves.
 	Pad bool
-	// SkipFooter drops so many rows that are not blank from the end. Files do that for themselves.
+	// SkipFooter drops so many rows that are not blank from the end.
 	SkipFooter int
 	// Shape, if set, binds steps to the source's own columns.
 	Shape func(context.Context, *Input) (Steps, error)
@@ -62,6 +62,9 @@ type Spec struct {
 // Files places the rows of a table that is made of several files.
 type Files interface {
 	Count() int
+	Warnings() []string
+	// Boundary returns where the first file at or after an offset starts, counting stored bytes.
+	Boundary(offset int64) int64
 	// Locate turns a position in the whole table into a file and the position in that file. It may
 	// read again, so it is only for messages.
 	Locate(at sdk.InputError) (file string, own sdk.InputError)

@@ -74,6 +74,7 @@ func (in *Input) openReader(ctx context.Context) (err error) {
 // nameColumns gives the columns the Spec's names or numbers, if it has any.
 func (in *Input) nameColumns(ctx context.Context) (err error) {
 	switch {
+	case in.Files != nil && in.Columns != nil:
 	case in.Names != nil && in.Columns != nil && len(in.Names) != len(in.Columns):
 		return fmt.Errorf("%d names are given for its %d columns", len(in.Names), len(in.Columns))
 	case in.Names != nil:

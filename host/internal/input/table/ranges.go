@@ -19,7 +19,15 @@ type Range struct {
 }
 
 // Splittable reports whether the input can be read in ranges.
-func (in *Input) Splittable() bool { return in.splitter != nil && !in.ordered() && in.bytes.Seekable() }
+func (in *Input) Splittable() bool {
+	_, byFile := in.reader.(restrictable)
+	return !in.ordered() && (byFile || in.splitter != nil && in.bytes.Seekable())
+}
+
+// A restrictable is a Reader of several Files that can leave out those that start outside a range.
+type restrictable interface {
+	Restrict(from, stop, rowsBefore int64) (end int64)
+}
 
 // End returns where the last Scan stopped.
 func (in *Input) End() Position { return in.end }
@@ -27,6 +35,9 @@ func (in *Input) End() Position { return in.end }
 // GuessBoundary returns where the first record at or after an offset seems to start. Only the End
 // of the range before can confirm it.
 func (in *Input) GuessBoundary(offset int64) (int64, error) {
+	if in.splitter == nil {
+		return in.Files.Boundary(offset), nil
+	}
 	window := make([]byte, blockBytes, blockBytes+Padding)
 	n, err := in.bytes.ReadAt(window, offset-1)
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -82,7 +82,7 @@ func (s *side) loadBlock(c *Chunk, w *worker) error {
 		shift(&located.RecordLine, c.Line-1)
 		shift(&located.Line, c.Line-1)
 	}
-	if s.in.Files != nil && block.err == nil && len(c.Rows) > 0 {
+	if s.in.Files != nil && len(c.Rows) > 0 {
 		if rows, err := s.in.Files.CheckBlock(c.Offset, c.Data, c.Starts); err != nil {
 			block.err = c.Fail(rows, -1, err)
 			c.truncate(rows)

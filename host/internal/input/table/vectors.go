@@ -39,7 +39,7 @@ func (c *Chunk) formatVectors(width int) {
 // Refetches reports whether Refetch can stand in for a spool.
 func (in *Input) Refetches() bool {
 	selector, ok := in.reader.(sdk.Selector)
-	return ok && in.steps == nil && in.source != nil && in.Format.Access != sdk.Stream && selector.Version() != ""
+	return ok && in.steps == nil && in.Format.Access != sdk.Stream && selector.Version() != ""
 }
 
 // Refetch opens the source again and passes some rows to a consumer, as text. Wanted has a bit for
@@ -50,16 +50,16 @@ func (in *Input) Refetch(ctx context.Context, workers int, wanted []uint64, colu
 	if len(rows) == 0 {
 		return nil
 	}
-	reader, err := in.Format.Open(ctx, in.source)
+	opened, err := in.reopen(ctx)
 	if err != nil {
 		return in.Wrap(err)
 	}
-	defer func() { err = errors.Join(err, in.Wrap(reader.Close())) }()
-	selector, ok := reader.(sdk.Selector)
+	defer func() { err = errors.Join(err, in.Wrap(opened.Close())) }()
+	selector, ok := opened.Reader.(sdk.Selector)
 	if !ok || selector.Version() != in.reader.(sdk.Selector).Version() {
 		return in.Wrap(location.ErrChanged)
 	}
-	again := &Input{Spec: in.Spec, Columns: in.Columns, schema: in.schema, reader: reader, selected: rows}
+	again := &Input{Spec: in.Spec, Columns: in.Columns, schema: in.schema, reader: opened.Reader, selected: rows}
 	again.Subscribe(consumer, columns...)
 	if err := Scan(ctx, workers, again)[0]; err != nil {
 		return err
@@ -68,6 +68,15 @@ func (in *Input) Refetch(ctx context.Context, workers int, wanted []uint64, colu
 		return in.Wrap(errSelection)
 	}
 	return in.Unchanged()
+}
+
+// reopen gives a format that reads no stream the same source again, which may be a copy.
+func (in *Input) reopen(ctx context.Context) (*location.Opened, error) {
+	if in.Open != nil {
+		return in.Open(ctx, in.Spec)
+	}
+	reader, err := in.Format.Open(ctx, in.source)
+	return &location.Opened{Reader: reader}, err
 }
 
 var errSelection = errors.New("the reader did not yield the rows that were selected")

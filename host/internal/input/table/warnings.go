@@ -10,6 +10,9 @@ import (
 // Warnings returns what the user should know about how the source was read.
 func (in *Input) Warnings() []string {
 	warnings := in.readerWarnings()
+	if in.Files != nil {
+		warnings = append(warnings, in.Files.Warnings()...)
+	}
 	if in.short.Count > 0 {
 		warnings = append(warnings, in.describeShort())
 	}
