@@ -18,11 +18,12 @@ func initCommand() command {
 		summary: "Look at two sources and print a profile for tieout run",
 		usage:   []string{"[flags] LEFT RIGHT"},
 		details: func(*app) string {
-			return "The profile proposes a key, pairs renamed columns and sums the amounts. Its paths are\n" +
-				"absolute, so it runs wherever it is saved."
+			return "The profile proposes a key, pairs renamed columns, reads each side's notations and sums\n" +
+				"the amounts. Its paths are absolute, so it runs wherever it is saved."
 		},
 		examples: []string{
 			"tieout init before.csv after.csv > profile.toml",
+			"tieout init --gate baseline.csv build/orders.csv > gate.toml",
 			"tieout init ledger.xlsx ledger.db --right-option table=entries",
 		},
 		grammar: func() grammar { return &initGrammar{} },
@@ -32,6 +33,8 @@ func initCommand() command {
 type initGrammar struct {
 	Left  string `arg:"" help:"The earlier file, folder, pattern or URL, or - for stdin."`
 	Right string `arg:"" help:"The later file, folder, pattern or URL, or - for stdin."`
+
+	Gate bool `group:"Profile:" help:"Turn on checks that any lost, added, changed or repeated row fails."`
 
 	inputFlags
 }
@@ -53,12 +56,15 @@ func (g *initGrammar) run(ctx context.Context, a *app) error {
 		for _, warning := range sample.Warnings {
 			a.warn(warning)
 		}
+		for _, suspicion := range sample.Suspicions {
+			a.warnOf(suspicion)
+		}
 		src := &j.Sources[side]
 		profile.Anchor(src, sample.Format, folder)
 		if !utf8.ValidString(src.Location) {
 			return fmt.Errorf("%s: a profile cannot hold a path that is not UTF-8; rename %s", j.SideName(side), src.Location)
 		}
 	}
-	_, err = a.stdout.WriteString(propose.Profile(j.Sources, samples, a.registry.Redact))
+	_, err = a.stdout.WriteString(propose.Profile(propose.Request{Sources: j.Sources, Samples: samples, Gate: g.Gate, Redact: a.registry.Redact}))
 	return err
 }

@@ -3,8 +3,11 @@ package propose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/value/notation"
+	"github.com/tieout/tieout/sdk"
 )
 
 const (
@@ -12,18 +15,20 @@ const (
 	maxGroups  = 100
 )
 
-// An amount is a column worth summing.
+// An amount is a column of numbers that are no code.
 type amount struct {
 	*pair
-	notations [2]notation
+	notations [2]notation.Notation
 	// ambiguous says that the sample cannot tell a decimal comma from a thousands separator.
 	ambiguous bool
+	// rewritten says that some matched rows have one value in two spellings.
+	rewritten bool
+	summed    bool
 }
 
 func (p *proposal) findAmounts() {
 	for _, candidate := range p.pairs {
-		summable := candidate.isAmount() && (candidate.mentions(amountWords) || !candidate.mentions(measureWords))
-		if !p.inKey(candidate) && (summable || candidate.isPlainQuantity()) {
+		if candidate.numbers != nil && !candidate.isCode() && !p.inKey(candidate) {
 			p.amounts = append(p.amounts, p.read(candidate))
 		}
 	}
@@ -31,28 +36,35 @@ func (p *proposal) findAmounts() {
 		return slices.Index([]bool{a.mentions(amountWords), a.isAmount(), true}, true)
 	}
 	slices.SortStableFunc(p.amounts, func(a, b *amount) int { return cmp.Compare(rank(a), rank(b)) })
-	p.amounts = p.amounts[:min(len(p.amounts), maxAmounts)]
+	room := maxAmounts
+	for _, a := range p.amounts {
+		summable := a.isAmount() && (a.mentions(amountWords) || !a.mentions(measureWords)) || a.isPlainQuantity()
+		if a.summed = summable && room > 0 && !a.ambiguous && a.numbers.currencies.Err() == nil; a.summed {
+			room--
+		}
+	}
 }
 
 // read picks the notations under which the most matched rows agree.
 func (p *proposal) read(candidate *pair) *amount {
 	var matches [][2]int
 	if p.key != nil {
-		matches = spread(p.key.matches, probeRows)
+		matches = evenly(p.key.matches, probeRows)
 	}
 	a, most := &amount{pair: candidate}, -1
-	for _, left := range candidate.numbers.readings[job.Left] {
-		for _, right := range candidate.numbers.readings[job.Right] {
-			agreed := 0
+	for _, left := range candidate.numbers.notations[job.Left] {
+		for _, right := range candidate.numbers.notations[job.Right] {
+			agreed, rewritten := 0, false
 			for _, match := range matches {
-				l, _ := left.value(candidate.sides[job.Left].cells[match[job.Left]])
-				r, _ := right.value(candidate.sides[job.Right].cells[match[job.Right]])
+				leftCell, rightCell := candidate.sides[job.Left].cells[match[job.Left]], candidate.sides[job.Right].cells[match[job.Right]]
+				l, _, leftFilled := valueOf(left, leftCell)
+				r, _, rightFilled := valueOf(right, rightCell)
 				if l.Cmp(r) == 0 {
-					agreed++
+					agreed, rewritten = agreed+1, rewritten || leftFilled && rightFilled && strings.TrimSpace(leftCell) != strings.TrimSpace(rightCell)
 				}
 			}
 			if agreed > most {
-				most, a.notations, a.ambiguous = agreed, [2]notation{left.notation, right.notation}, false
+				most, a.notations, a.ambiguous, a.rewritten = agreed, [2]notation.Notation{left, right}, false, rewritten
 			} else if agreed == most && !a.plain() {
 				a.ambiguous = true
 			}
@@ -61,43 +73,46 @@ func (p *proposal) read(candidate *pair) *amount {
 	return a
 }
 
-func (a *amount) plain() bool { return a.notations == [2]notation{} }
+func (a *amount) plain() bool { return a.notations == [2]notation.Notation{} }
+
+func (a *amount) settings() []sdk.Setting {
+	if a.plain() && a.rewritten {
+		return []sdk.Setting{{Name: "numeric"}}
+	}
+	return bySide(a.notations, notation.Notation.Settings)
+}
 
 // fitsSummary reports whether a summary, which takes one strict spelling, can read the amount.
 func (a *amount) fitsSummary(comma bool) bool {
-	return !a.ambiguous && !a.numbers.gaps && a.notations == [2]notation{{comma: comma}, {comma: comma}}
+	strict, _ := notation.New(comma, "") // only a separator can be wrong
+	return a.summed && !a.numbers.gaps && a.notations == [2]notation.Notation{strict, strict}
 }
 
 // findGroup picks a column with few values, preferring the usual names, then the leftmost.
 func (p *proposal) findGroup() {
 	best := 0
 	for _, candidate := range p.pairs {
-		if candidate.isAmount() || slices.ContainsFunc(p.amounts, func(a *amount) bool { return a.pair == candidate }) {
+		if candidate.isAmount() || slices.ContainsFunc(p.amounts, func(a *amount) bool { return a.pair == candidate && a.summed }) {
 			continue
 		}
-		left, right := candidate.sides[job.Left].distinct(), candidate.sides[job.Right].distinct()
-		shared := 0
-		for value := range left {
-			if right[value] {
-				shared++
-			}
-		}
-		groups := max(len(left), len(right))
+		cells := [2][]string{candidate.sides[job.Left].cells, candidate.sides[job.Right].cells}
+		left, shared := distinct(cells[job.Left]), sharedValues(cells)
+		groups := max(len(left), len(distinct(cells[job.Right])))
 		if shared < 2 || 2*shared < groups || groups > maxGroups || 3*groups > 2*len(candidate.sides[job.Left].cells) {
 			continue
 		}
-		merit := 1
+		rating := 1
 		if candidate.mentions(groupWords) {
-			merit += 4
+			rating += 4
 		}
 		if !left[""] {
-			merit += 2
+			rating += 2
 		}
 		if groups <= maxGroups/4 {
-			merit++
+			rating++
 		}
-		if merit > best {
-			best, p.group = merit, candidate
+		if rating > best {
+			best, p.group = rating, candidate
 		}
 	}
 }

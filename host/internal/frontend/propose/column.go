@@ -29,6 +29,8 @@ type column struct {
 	// nameable is false if a profile cannot single the column out.
 	nameable bool
 	paired   bool
+	// combined says that the rows of one key will be summed, so a key need not be unique.
+	combined bool
 }
 
 func columnsOf(sample exec.Sample) []*column {
@@ -68,9 +70,9 @@ func (c *column) mentions(words string) bool {
 
 func (c *column) free() bool { return c.nameable && !c.paired }
 
-func (c *column) distinct() map[string]bool {
+func distinct(cells []string) map[string]bool {
 	values := map[string]bool{}
-	for _, cell := range c.cells {
+	for _, cell := range cells {
 		values[cell] = true
 	}
 	return values
@@ -80,8 +82,8 @@ func (c *column) isUTF8() bool {
 	return utf8.ValidString(c.name) && !slices.ContainsFunc(c.cells, func(cell string) bool { return !utf8.ValidString(cell) })
 }
 
-// spread returns at most n of some items, evenly spaced.
-func spread[T any](items []T, n int) []T {
+// evenly returns at most n of some items, evenly spaced.
+func evenly[T any](items []T, n int) []T {
 	if len(items) <= n {
 		return items
 	}

@@ -18,12 +18,43 @@ const (
 
 // A key is some columns and how well they identify rows.
 type key struct {
-	pairs   []*pair
-	codes   [2][]uint32 // of each row's key
-	rows    [2]int
-	repeats [2]int   // rows beyond each key's first
-	matches [][2]int // first rows of the keys that both sides have
-	merit   float64
+	pairs    []*pair
+	codes    [2][]uint32 // of each row's key
+	rows     [2]int
+	repeats  [2]int   // rows beyond each key's first
+	matches  [][2]int // first rows of the keys that both sides have
+	rating   float64
+	declared bool
+}
+
+// declaredKey returns the left source's primary key, or else the right's, if the other side has
+// its columns.
+func (p *proposal) declaredKey() *key {
+	for side, sample := range p.Samples {
+		if sample.Schema == nil || len(sample.Schema.Key) == 0 {
+			continue
+		}
+		k, candidates := &key{}, slices.Concat(p.pairs, p.pairsByValues())
+		var declared []*pair
+		for _, position := range sample.Schema.Key {
+			if at := slices.IndexFunc(candidates, func(c *pair) bool { return c.sides[side].position == position }); at >= 0 {
+				k, declared = k.with(candidates[at]), append(declared, candidates[at])
+			}
+		}
+		if len(declared) == len(sample.Schema.Key) {
+			k.pairs, k.declared = declared, true
+			return k
+		}
+	}
+	return nil
+}
+
+func (p *proposal) guessKey() *key {
+	if k := p.findKey(p.pairs); k != nil && k.convincing() {
+		return k
+	}
+	// The key itself may have been renamed.
+	return p.findKey(slices.Concat(p.pairs, p.pairsByValues()))
 }
 
 // findKey grows keys a column at a time, and returns the one that leaves least unexplained.
@@ -41,7 +72,7 @@ func (p *proposal) findKey(pairs []*pair) (best *key) {
 				if shorter.pairs != nil && k.repeats == shorter.repeats || slices.ContainsFunc(next, k.sameColumns) {
 					continue
 				}
-				if k.judge(pairs, p.complete()); k.acceptable(p.complete()) && (best == nil || k.merit > best.merit) {
+				if k.score(pairs, p.complete()); k.acceptable(p.complete()) && (best == nil || k.rating > best.rating) {
 					best = k
 				}
 				if k.repeats != [2]int{} {
@@ -57,7 +88,7 @@ func (p *proposal) findKey(pairs []*pair) (best *key) {
 }
 
 func narrow(beam []*key) []*key {
-	slices.SortStableFunc(beam, func(a, b *key) int { return cmp.Compare(b.merit, a.merit) })
+	slices.SortStableFunc(beam, func(a, b *key) int { return cmp.Compare(b.rating, a.rating) })
 	return beam[:min(len(beam), beamWidth)]
 }
 
@@ -99,7 +130,7 @@ func encode[T comparable](rows [2]int, value func(side, row int) T) (codes [2][]
 func (k *key) with(added *pair) *key {
 	rows := [2]int{len(added.sides[job.Left].cells), len(added.sides[job.Right].cells)}
 	if added.codes[job.Left] == nil {
-		added.codes, _ = encode(rows, func(side, row int) string { return added.sides[side].cells[row] })
+		added.codes, _ = encode(rows, func(side, row int) string { return added.form(side, row) })
 	}
 	longer := &key{pairs: slices.SortedFunc(slices.Values(append(slices.Clone(k.pairs), added)), inLeftOrder), rows: rows}
 	var count int
@@ -114,6 +145,8 @@ func (k *key) with(added *pair) *key {
 		for row, code := range codes {
 			if first := &firstRows[code][side]; *first == 0 {
 				*first = row + 1
+			} else if added.sides[side].combined {
+				longer.rows[side]--
 			} else {
 				longer.repeats[side]++
 			}
@@ -129,34 +162,34 @@ func (k *key) with(added *pair) *key {
 
 func (k *key) sameColumns(other *key) bool { return slices.Equal(k.pairs, other.pairs) }
 
-// judge counts the cells that the key brings together and finds equal. That puts a true key ahead
+// score counts the cells that the key brings together and finds equal. That puts a true key ahead
 // of a row number, and of any column that is merely unique.
-func (k *key) judge(pairs []*pair, complete bool) {
-	probes, equal := spread(k.matches, probeRows), 0
+func (k *key) score(pairs []*pair, complete bool) {
+	probes, equal := evenly(k.matches, probeRows), 0
 	for _, p := range pairs {
 		for _, match := range probes {
-			if p.sides[job.Left].cells[match[job.Left]] == p.sides[job.Right].cells[match[job.Right]] {
+			if p.form(job.Left, match[job.Left]) == p.form(job.Right, match[job.Right]) {
 				equal++
 			}
 		}
 	}
 	// A matched row counts for something even where all else in it changed.
 	agreement := (1 + share(equal, len(probes)*len(pairs))) / 2
-	k.merit = (agreement*k.trueMatches(complete) + 0.1) * k.uniqueness() * math.Pow(0.97, float64(len(k.pairs)))
+	k.rating = (agreement*k.trueMatches(complete) + 0.1) * k.uniqueness() * math.Pow(0.97, float64(len(k.pairs)))
 	switch first := k.pairs[0]; {
 	case len(k.pairs) == 1 && first.mentions("id key pk uuid guid"):
-		k.merit *= 1.3
+		k.rating *= 1.3
 	case slices.ContainsFunc(k.pairs, func(p *pair) bool { return p.mentions(identifierWords) }):
-		k.merit *= 1.15
+		k.rating *= 1.15
 	case first.sides[job.Left].position == 0:
-		k.merit *= 1.05
+		k.rating *= 1.05
 	}
 	if !complete && k.repeats != [2]int{} {
-		k.merit *= 0.85 // the whole file has many more
+		k.rating *= 0.85 // the whole file has many more
 	}
 	for _, p := range k.pairs {
 		if p.isPlainQuantity() && p.sides[job.Left].position > 0 {
-			k.merit *= 0.7
+			k.rating *= 0.7
 		}
 	}
 }

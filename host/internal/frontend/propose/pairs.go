@@ -12,7 +12,7 @@ import (
 const (
 	// maxUnpaired bounds the columns a side that are held against each of the other's.
 	maxUnpaired = 200
-	// probeRows is enough rows to judge a share by.
+	// probeRows is enough rows to estimate a share.
 	probeRows = 1000
 )
 
@@ -24,12 +24,23 @@ type pair struct {
 	// codes number the cells, equal cells alike. They are filled in on first use.
 	codes   [2][]uint32
 	numbers *numbers // nil unless both sides hold numbers
+	dates   *dates   // nil unless both sides hold dates that need a layout
 }
 
 func newPair(left, right *column, evidence float64) *pair {
 	p := &pair{sides: [2]*column{left, right}, evidence: evidence}
-	p.numbers = numbersOf(p)
+	if p.dates = datesOf(p); p.dates == nil {
+		p.numbers = numbersOf(p)
+	}
 	return p
+}
+
+// form returns a cell as the proposed rules will match it in a key.
+func (p *pair) form(side, row int) string {
+	if p.dates != nil && !p.dates.ambiguous {
+		return p.dates.forms[side][row]
+	}
+	return p.sides[side].cells[row]
 }
 
 func inLeftOrder(a, b *pair) int { return a.sides[job.Left].position - b.sides[job.Left].position }
@@ -113,7 +124,7 @@ func commonWords(sides [2]*column) (count int) {
 func (p *proposal) pairsByValues() []*pair {
 	values := map[*column]map[string]bool{}
 	for _, c := range slices.Concat(p.unpaired(job.Left), p.unpaired(job.Right)) {
-		values[c] = c.distinct()
+		values[c] = distinct(c.cells)
 	}
 	// Partial samples of shuffled rows share few of their values.
 	leniency := 1.0
@@ -121,7 +132,7 @@ func (p *proposal) pairsByValues() []*pair {
 		leniency = 100
 	}
 	return p.bestPairs(func(left, right *column) float64 {
-		probes, found := spread(left.cells, probeRows), 0
+		probes, found := evenly(left.cells, probeRows), 0
 		for _, cell := range probes {
 			if cell != "" && values[right][cell] {
 				found++
@@ -135,7 +146,7 @@ func (p *proposal) pairsByValues() []*pair {
 
 // pairByRows pairs columns that mostly agree on the rows that the key matches.
 func (p *proposal) pairByRows() {
-	matches := spread(p.key.matches, probeRows)
+	matches := evenly(p.key.matches, probeRows)
 	forms := map[*column][]string{}
 	for side := range p.columns {
 		for _, c := range p.unpaired(side) {

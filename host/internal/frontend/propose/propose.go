@@ -11,9 +11,21 @@ import (
 // SampleBytes is how much of each side is worth looking at.
 const SampleBytes = 16 << 20
 
+// A Request is two sources, whose locations are written as they are, and their samples.
+type Request struct {
+	Sources [2]job.Source
+	Samples [2]exec.Sample
+	// Gate turns on the checks that any difference fails.
+	Gate bool
+	// Redact hides secrets.
+	Redact func(string) string
+}
+
 // A proposal is what the samples suggest.
 type proposal struct {
-	samples [2]exec.Sample
+	Request
+	// footers has the evidence for each side's skip_footer, where the proposal added that.
+	footers [2]string
 	columns [2][]*column
 	pairs   []*pair // in the left side's order
 	key     *key    // nil if nothing identifies the rows
@@ -21,20 +33,26 @@ type proposal struct {
 	group   *pair
 }
 
-// Profile returns a commented profile for two sources, whose locations it writes as they are.
-func Profile(sources [2]job.Source, samples [2]exec.Sample, redact func(string) string) string {
-	return study(samples).write(sources, redact)
+// Profile returns a commented profile that compares two tables.
+func Profile(r Request) string { return study(r).write() }
+
+func newProposal(r Request) *proposal {
+	p := &proposal{Request: r}
+	for side := range p.Samples {
+		p.skipTotals(side)
+		p.columns[side] = columnsOf(p.Samples[side])
+		for _, c := range p.columns[side] {
+			c.combined = len(p.Sources[side].Shape.SumDuplicates) > 0
+		}
+	}
+	return p
 }
 
-func study(samples [2]exec.Sample) *proposal {
-	p := &proposal{samples: samples}
-	for side, sample := range samples {
-		p.columns[side] = columnsOf(sample)
-	}
+func study(r Request) *proposal {
+	p := newProposal(r)
 	p.pairByName()
-	if p.key = p.findKey(p.pairs); p.key == nil || !p.key.convincing() {
-		// The key itself may have been renamed.
-		p.key = p.findKey(slices.Concat(p.pairs, p.pairsByValues()))
+	if p.key = p.declaredKey(); p.key == nil {
+		p.key = p.guessKey()
 	}
 	if p.key != nil {
 		p.adopt(p.key.pairs)
@@ -48,7 +66,7 @@ func study(samples [2]exec.Sample) *proposal {
 }
 
 func (p *proposal) complete() bool {
-	return p.samples[job.Left].Complete && p.samples[job.Right].Complete
+	return p.Samples[job.Left].Complete && p.Samples[job.Right].Complete
 }
 
 func (p *proposal) inKey(candidate *pair) bool {

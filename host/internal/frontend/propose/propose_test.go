@@ -25,7 +25,7 @@ func TestKeyOfLongShuffledFiles(t *testing.T) {
 		}
 		samples[side] = s
 	}
-	key := study(samples).key
+	key := study(Request{Samples: samples}).key
 	if key == nil {
 		t.Fatal("no key was proposed")
 	}

@@ -1,8 +1,10 @@
 package propose
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -12,11 +14,48 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-func (p *proposal) writeSource(out *page, side int, src job.Source, redact func(string) string) {
-	name, sample := (&job.Job{}).SideName(side), p.samples[side]
+// skipTotals drops the rows that a suspicion takes for a footer, and with them the suspicion.
+func (p *proposal) skipTotals(side int) {
+	sample, shape := &p.Samples[side], &p.Sources[side].Shape
+	for i, s := range sample.Suspicions {
+		if len(s.Fix) != 1 || s.Fix[0].Name != "skip-footer" || !sample.Complete {
+			continue
+		}
+		footer, _ := strconv.Atoi(s.Fix[0].Value) // what is no number skips nothing
+		if more := footer - shape.SkipFooter; more > 0 && more < sample.Rows {
+			shape.SkipFooter, sample.Rows, p.footers[side] = footer, sample.Rows-more, s.Evidence
+			sample.Columns = slices.Clone(sample.Columns)
+			for c, cells := range sample.Columns {
+				sample.Columns[c] = cells[:sample.Rows]
+			}
+			sample.Suspicions = slices.Concat(sample.Suspicions[:i], sample.Suspicions[i+1:])
+			return
+		}
+	}
+}
+
+// start writes what every profile from samples starts with.
+func (p *proposal) start() *draft {
+	out := newDraft(fmt.Sprintf("%s on the left and %s on the right", p.extent(job.Left), p.extent(job.Right)))
+	for side := range p.Sources {
+		p.writeSource(out, side)
+		p.writeSuspicions(out, side)
+	}
+	return out
+}
+
+func (p *proposal) extent(side int) string {
+	if p.Samples[side].Complete {
+		return fmt.Sprintf("all %d rows", p.Samples[side].Rows)
+	}
+	return fmt.Sprintf("the first %d rows", p.Samples[side].Rows)
+}
+
+func (p *proposal) writeSource(out *draft, side int) {
+	name, src := out.job.SideName(side), p.Sources[side]
 	// value keeps a secret out of the profile by naming a variable for it.
 	value := func(key, text string, secret bool) {
-		if !secret && redact(text) == text {
+		if !secret && p.Redact(text) == text {
 			out.line("%s = %s", key, profile.Text(text))
 			return
 		}
@@ -35,8 +74,46 @@ func (p *proposal) writeSource(out *page, side int, src job.Source, redact func(
 	if src.Format != "" {
 		value("format", src.Format, false)
 	}
-	for _, option := range givenOptions(src, sample.Format) {
+	for _, option := range givenOptions(src, p.Samples[side].Format) {
 		value("options."+profile.Key(option.Name), option.Default, option.Secret)
+	}
+	p.writeSteps(out, side)
+}
+
+func (p *proposal) writeSteps(out *draft, side int) {
+	src := p.Sources[side]
+	list := func(key string, texts []string) {
+		if len(texts) > 0 {
+			out.line("%s = %s", key, profile.List(texts...))
+		}
+	}
+	if src.NoHeader {
+		out.line("header = false")
+	}
+	list("names", src.Shape.Names)
+	if p.footers[side] != "" {
+		out.comment("Left out, since %s:", p.Redact(p.footers[side]))
+	}
+	if src.Shape.SkipFooter > 0 {
+		out.line("skip_footer = %d", src.Shape.SkipFooter)
+	}
+	list("fill_down", src.Shape.FillDown)
+	list("derive", src.Shape.Derive)
+	list("where", src.Shape.Where)
+	list("sum_duplicates", src.Shape.SumDuplicates)
+	if src.Shape.DropZero {
+		out.line("drop_zero = true")
+	}
+}
+
+func (p *proposal) writeSuspicions(out *draft, side int) {
+	sample, wording := p.Samples[side], profile.Wording(&out.job)
+	for _, s := range sample.Suspicions {
+		out.comment("This may be misread: %s.", p.Redact(s.Evidence))
+		if len(s.Fix) > 0 {
+			out.comment("If it is, try %s.", wording(s.Fix...))
+		}
+		out.comment("If all is well, add %s.", wording(sdk.Setting{Name: "dismiss", Value: s.Kind}))
 	}
 	if sample.Format.Text && slices.ContainsFunc(p.columns[side], func(c *column) bool { return !c.isUTF8() }) {
 		out.comment("Some of this text is not UTF-8. Name its encoding, such as:")

@@ -5,57 +5,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/host/internal/frontend/namelist"
 	"github.com/tieout/tieout/host/internal/frontend/profile"
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/sdk"
 )
 
-func (p *proposal) write(sources [2]job.Source, redact func(string) string) string {
-	out := &page{}
-	out.comment("Proposed by tieout init from %s on the left and %s on the right.", p.extent(job.Left), p.extent(job.Right))
-	out.comment("Review it, and run it with: tieout run FILE")
-	out.line("version = %d", profile.Version)
-	for side, src := range sources {
-		p.writeSource(out, side, src, redact)
-	}
+func (p *proposal) write() string {
+	out := p.start()
 	p.writeRows(out)
 	p.writeRenames(out)
-	p.writeNotations(out)
+	p.writeRules(out)
 	summed := p.writeSummary(out)
 	p.writeBridge(out)
-	p.writeChecks(out, summed)
+	if p.Gate {
+		p.writeGate(out)
+	} else {
+		p.writeChecks(out, summed)
+	}
+	p.writeReport(out)
+	return out.String()
+}
+
+func (p *proposal) writeReport(out *draft) {
 	out.block(false)
 	out.comment("A report to share. Paths start from this file's folder.")
 	out.line("[[output]]")
 	out.line(`format = "html"`)
 	out.line(`path = "report.html"`)
-	return out.String()
 }
 
-func (p *proposal) extent(side int) string {
-	if p.samples[side].Complete {
-		return fmt.Sprintf("all %d rows", p.samples[side].Rows)
-	}
-	return fmt.Sprintf("the first %d rows", p.samples[side].Rows)
-}
-
-func (p *proposal) writeRows(out *page) {
+func (p *proposal) writeRows(out *draft) {
 	out.block(true)
 	out.line("[rows]")
-	if k := p.key; k == nil {
-		out.comment("No columns identify the rows, so whole rows are matched. If some do, name them:")
-		out.comment(`key = ["id"]`)
-	} else {
-		if k.repeats == [2]int{} {
-			out.comment("This key is unique on each side, and %d of its values are on both.", len(k.matches))
-		} else {
-			out.comment("%d values of this key are on both sides. It repeats in %d rows on the left and %d on the right.",
-				len(k.matches), k.repeats[job.Left], k.repeats[job.Right])
-		}
-		out.line("key = %s", list(namesOf(job.Left, k.pairs...)...))
-		if slices.ContainsFunc(k.pairs, (*pair).renamed) {
-			out.line("right_key = %s", list(namesOf(job.Right, k.pairs...)...))
-		}
-	}
+	p.writeKey(out)
+	out.comment("Result files give one-sided rows in their own columns.")
+	out.line(`row_layout = "columns"`)
 	p.writeUnpaired(out)
 	out.comment("Cells are compared as exact text, unless a rule says otherwise:")
 	for _, name := range []string{"trim", "ignore_case", "null_equal", "numeric"} {
@@ -63,7 +48,32 @@ func (p *proposal) writeRows(out *page) {
 	}
 }
 
-func (p *proposal) writeUnpaired(out *page) {
+func (p *proposal) writeKey(out *draft) {
+	k := p.key
+	switch {
+	case k == nil:
+		out.comment("No columns identify the rows, so whole rows are matched. If some do, name them:")
+		out.comment(`key = ["id"]`)
+		return
+	case k.declared:
+		out.comment("This is the declared primary key, and %d of its values are on both sides.", len(k.matches))
+	case k.repeats == [2]int{}:
+		out.comment("This key is unique on each side, and %d of its values are on both.", len(k.matches))
+	default:
+		out.comment("%d values of this key are on both sides. It repeats in %d rows on the left and %d on the right.",
+			len(k.matches), k.repeats[job.Left], k.repeats[job.Right])
+	}
+	out.line("key = %s", profile.List(namesOf(job.Left, k.pairs...)...))
+	if slices.ContainsFunc(k.pairs, (*pair).renamed) {
+		out.line("right_key = %s", profile.List(namesOf(job.Right, k.pairs...)...))
+	}
+	if p.pairsDuplicates() {
+		out.comment("The key may repeat, so its rows pair off, and any left over count as lost or added.")
+		out.line("pair_duplicates = true")
+	}
+}
+
+func (p *proposal) writeUnpaired(out *draft) {
 	var unclear []string
 	for side, where := range []string{"left", "right"} {
 		var lone []string
@@ -75,16 +85,16 @@ func (p *proposal) writeUnpaired(out *page) {
 			}
 		}
 		if lone != nil {
-			out.comment("Only on the %s, and not compared: %s", where, list(lone...))
+			out.comment("Only on the %s, and not compared: %s", where, profile.List(lone...))
 		}
 	}
 	if unclear != nil {
 		out.comment("Each of these names stands for several columns, which cannot be told apart.")
-		out.line("ignore_columns = %s", list(unclear...))
+		out.line("ignore_columns = %s", profile.List(unclear...))
 	}
 }
 
-func (p *proposal) writeRenames(out *page) {
+func (p *proposal) writeRenames(out *draft) {
 	renamed := slices.DeleteFunc(slices.Clone(p.pairs), func(c *pair) bool { return !c.renamed() || p.inKey(c) })
 	if len(renamed) == 0 {
 		return
@@ -101,33 +111,36 @@ func (p *proposal) writeRenames(out *page) {
 	}
 }
 
-func (p *proposal) writeNotations(out *page) {
+func (p *proposal) writeRules(out *draft) {
+	write := func(c *pair, settings []sdk.Setting, question ...string) {
+		out.block(question == nil)
+		for _, line := range question {
+			out.comment("%s", line)
+		}
+		out.line("[rows.columns.%s]", profile.Key(c.name()))
+		for _, s := range settings {
+			out.setting(s)
+		}
+	}
+	for _, c := range p.pairs {
+		if c.dates != nil && c.dates.ambiguous {
+			write(c, c.dates.settings(), "These dates do not show whether the day or the month comes first. Say which.")
+		} else if c.dates != nil {
+			write(c, c.dates.settings())
+		}
+	}
 	for _, a := range p.amounts {
-		if a.plain() {
-			continue
-		}
-		if out.block(!a.ambiguous); a.ambiguous {
-			out.comment("This column is not summed, since 1,234 or 1.234 may be a fraction or over a thousand.")
-			out.comment("Say which, with thousands or decimal_comma, and then add it to an [[explain]].")
-		}
-		out.line("[rows.columns.%s]", profile.Key(a.name()))
-		prefixes := []string{"left_", "right_"}
-		if a.notations[job.Left] == a.notations[job.Right] {
-			prefixes = []string{""}
-		}
-		for side, prefix := range prefixes {
-			if a.notations[side].comma {
-				out.line("%sdecimal_comma = true", prefix)
-			}
-			if separator := a.notations[side].thousands; separator != "" {
-				out.line("%sthousands = %s", prefix, profile.Text(separator))
-			}
+		if a.ambiguous {
+			write(a.pair, a.settings(), "This column is not summed, since 1,234 or 1.234 may be a fraction or over a thousand.",
+				"Say which, with thousands or decimal_comma, and then add it to an [[explain]].")
+		} else if len(a.settings()) > 0 {
+			write(a.pair, a.settings())
 		}
 	}
 }
 
 // writeSummary returns the operations that it wrote.
-func (p *proposal) writeSummary(out *page) (operations []string) {
+func (p *proposal) writeSummary(out *draft) (operations []string) {
 	for _, comma := range []bool{false, true} {
 		for _, a := range p.amounts {
 			if selector := selectorOf(a.name()); a.fitsSummary(comma) && selector != "" {
@@ -137,20 +150,20 @@ func (p *proposal) writeSummary(out *page) (operations []string) {
 		if operations == nil {
 			continue
 		}
-		if out.block(p.complete()); !p.complete() {
+		if out.block(p.complete() && !p.Gate); !p.complete() {
 			out.comment("A summary stops at a cell that is not a number, and not every row was read.")
 		}
 		out.comment("Totals on both sides. Other operations include mean, median, min, max and count.")
 		out.line("[[summary]]")
 		out.line(`name = "totals"`)
 		p.writeGroup(out)
-		out.line("operations = %s", list(operations...))
+		out.line("operations = %s", profile.List(operations...))
 		break
 	}
 	return operations
 }
 
-// selectorOf spells a name for an operation, or returns "" for one that cannot be.
+// selectorOf writes a name for an operation, or returns "" for one that cannot be.
 func selectorOf(name string) string {
 	const longest = 511
 	plain := name == strings.TrimSpace(name) && !strings.ContainsAny(name, `,:"\`) && strings.Trim(name, "0123456789-") != ""
@@ -159,52 +172,29 @@ func selectorOf(name string) string {
 		return ""
 	case plain:
 		return name
-	case !strings.Contains(name, `"`):
-		return `"` + name + `"`
 	}
-	return ""
+	return namelist.Quote(name)
 }
 
-func (p *proposal) writeGroup(out *page) {
+func (p *proposal) writeGroup(out *draft) {
 	if p.group != nil {
-		out.line("by = %s", list(p.group.name()))
+		out.line("by = %s", profile.List(p.group.name()))
 	}
 }
 
-func (p *proposal) writeBridge(out *page) {
+func (p *proposal) writeBridge(out *draft) {
 	var names []string
 	for _, a := range p.amounts {
-		if !a.ambiguous {
+		if a.summed {
 			names = append(names, a.name())
 		}
 	}
 	if names == nil {
 		return
 	}
-	out.block(true)
+	out.block(!p.Gate) // a gate should fail, not stop, on a lost or unreadable amount
 	out.comment("Why each total moved: by rows that were added, removed, changed or regrouped.")
 	out.line("[[explain]]")
-	out.line("sum = %s", list(names...))
+	out.line("sum = %s", profile.List(names...))
 	p.writeGroup(out)
-}
-
-func (p *proposal) writeChecks(out *page, operations []string) {
-	out.block(false)
-	out.comment("A check that fails ends the run with status 3. Uncomment those that apply.")
-	check := func(name string, settings ...string) {
-		out.line("[[check]]")
-		out.line("name = %s", profile.Text(name))
-		for _, setting := range settings {
-			out.line("%s", setting)
-		}
-	}
-	check("no row was lost", `count = "only_in_left"`, "max = 0")
-	if p.key != nil {
-		out.gap()
-		check("at most 1% of rows changed", `count = "different_rows"`, "max_percent = 1")
-	}
-	if operations != nil {
-		out.gap()
-		check("totals within 0.5%", `summary = "totals"`, "result = 1", "max_percent = 0.5")
-	}
 }
