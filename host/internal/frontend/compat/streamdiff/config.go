@@ -197,7 +197,7 @@ func (r *reader) rules() job.Rules {
 		if err := rule.Set(&rules, "tolerance", text); err != nil {
 			r.fail(tolerance, "is wrong: %v", err)
 		}
-		r.settle(tolerance, text)
+		r.setEffective(tolerance, text)
 	}
 	if r.text(places) != "" {
 		rules.Round, rules.DecimalPlaces = true, int(r.integer(places, 0))
@@ -216,9 +216,9 @@ func (r *reader) resources() job.Resources {
 		KeepTemp: r.flag("performance.keep_temp_files"),
 	}
 	resolved := cmp.Or(resources.Workers, runtime.GOMAXPROCS(0))
-	r.settle(workers, strconv.Itoa(resolved))
+	r.setEffective(workers, strconv.Itoa(resolved))
 	if r.integer(buckets, 0) == 0 {
-		r.settle(buckets, strconv.Itoa(max(64, 8*resolved)))
+		r.setEffective(buckets, strconv.Itoa(max(64, 8*resolved)))
 	}
 	resources.Workers = min(resources.Workers, runtime.GOMAXPROCS(0))
 	return resources

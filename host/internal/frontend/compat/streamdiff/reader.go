@@ -104,7 +104,7 @@ func (r *reader) flag(path string) bool {
 		truth, ok = text == "1", true
 	}
 	if ok {
-		r.settle(path, strconv.FormatBool(truth))
+		r.setEffective(path, strconv.FormatBool(truth))
 	} else if text != "" {
 		r.fail(path, "must be true or false, not %q", text)
 	}
@@ -119,7 +119,7 @@ func (r *reader) integer(path string, least int64) int64 {
 		if n, err = strconv.ParseInt(strings.TrimSuffix(text, ".0"), 0, 64); err != nil {
 			r.fail(path, "must be a whole number, not %q", text)
 		}
-		r.settle(path, strconv.FormatInt(n, 10))
+		r.setEffective(path, strconv.FormatInt(n, 10))
 	}
 	if n < least {
 		r.fail(path, "must be at least %d", least)
@@ -127,7 +127,7 @@ func (r *reader) integer(path string, least int64) int64 {
 	return n
 }
 
-func (r *reader) settle(path, text string) {
+func (r *reader) setEffective(path, text string) {
 	v := r.root.at(path)
 	v.kind, v.text = bare, text
 }
