@@ -35,6 +35,7 @@ type document struct {
 	Left      source      `toml:"left" help:"The left, or earlier, source."`
 	Right     source      `toml:"right" help:"The right, or later, source."`
 	Rows      *rows       `toml:"rows" help:"How rows are matched and compared."`
+	Match     *matchTable `toml:"match" help:"Reconcile two sides that share no key."`
 	Tables    *collection `toml:"tables" help:"Compare every table of two databases, workbooks or folders."`
 	OwnTables []ownTable  `toml:"table" help:"One table's own settings and checks."`
 	Summaries []summary   `toml:"summary" help:"Numerical summaries, group by group."`

@@ -127,9 +127,13 @@ func (b *builder) build(ctx context.Context) {
 	b.job.ExitCode = bool(b.doc.ExitCode)
 	b.buildResources()
 	b.buildSources(ctx)
-	if b.doc.Tables != nil || b.doc.OwnTables != nil {
+	switch {
+	case b.doc.Match != nil:
+		b.forbid(b.root, "it cannot be combined with [match], which pairs rows in its own way; keep one of the two", "rows", "explain", "tables", "table")
+		b.buildMatch(b.doc.Match)
+	case b.doc.Tables != nil || b.doc.OwnTables != nil:
 		b.buildTables()
-	} else {
+	default:
 		b.buildRows()
 	}
 	for i := range b.doc.Summaries {

@@ -189,6 +189,8 @@ func TestAdviceNamesKeys(t *testing.T) {
 	} {
 		same(t, Wording(&job.Job{})(settings...), want)
 	}
+	inMatch := Wording(&job.Job{Match: &job.Match{}})
+	same(t, inMatch(sdk.Setting{Name: "accounting", Side: "left", Column: "net"}, sdk.Setting{Name: "amount", Value: "net", Side: "left"}), `left_accounting = true and amount = "net" in [match]`)
 }
 
 func TestWhenRowsAreDiffed(t *testing.T) {
@@ -266,6 +268,8 @@ func TestMistakes(t *testing.T) {
 		sources + "[rows]\nrow_layout = 'column'":                  `did you mean "columns"?`,
 		sources + "[rows]\ntrim = [true]":                          "line 6: rows.trim: found a list or a table",
 		sources + "[[explain]]\nsum = 'a'\ntop = 'every'":          `line 7: explain.top: it takes a whole number or all`,
+		sources + "[match]\n[rows]":                                "line 6: rows: it cannot be combined with [match]",
+		sources + "[match]\ntrim = true":                           "match.trim: unknown key",
 		sources + "[tables]\n" + summary:                           "line 6: summary: it applies to one pair of tables",
 		sources + "[[table]]\nkey = 'a'":                           "table[1].name: missing",
 		sources + "[[table]]\nname = 'a'\nleft = { filter = 'b' }": `table[1].left.filter: unknown key; did you mean "where"?`,

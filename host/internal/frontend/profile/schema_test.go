@@ -146,7 +146,7 @@ func TestManualNamesEveryKey(t *testing.T) {
 				continue // rules have a page of their own
 			}
 			key = strings.TrimPrefix(strings.TrimPrefix(key, "left_"), "right_")
-			if !strings.Contains(string(manual), "`"+key+"`") && !strings.Contains(string(manual), "["+key) {
+			if !strings.Contains(string(manual), "`"+key+"`") && !strings.Contains(string(manual), "["+key) && !strings.Contains(string(manual), "."+key+"]") {
 				t.Errorf("the manual lacks %s of %s", key, table)
 			}
 		}

@@ -54,15 +54,15 @@ func Assignment(j *job.Job, s sdk.Setting) (line, where string) {
 	if line, found := assign[source](strings.TrimPrefix(key, "input_"), s.Value); found {
 		return line, inSide
 	}
-	if s.Side != "" {
-		key = s.Side + "_" + key
-	}
-	if line, found := assign[column](key, s.Value); found && s.Column != "" && j.Match == nil {
-		return line, "in [rows.columns." + Key(s.Column) + "]"
-	}
-	for _, home := range homesFor(j) {
-		if line, found := assignIn(home.table, cmp.Or(home.keys[key], key), s.Value); found {
-			return line, home.where
+	// The left side's columns are named by the plain key.
+	for _, key := range []string{s.Side + "_" + key, key} {
+		if line, found := assign[column](key, s.Value); found && s.Column != "" && j.Match == nil {
+			return line, "in [rows.columns." + Key(s.Column) + "]"
+		}
+		for _, home := range homesFor(j) {
+			if line, found := assignIn(home.table, cmp.Or(home.keys[key], key), s.Value); found {
+				return line, home.where
+			}
 		}
 	}
 	return hint.Flags(s), ""
@@ -76,8 +76,12 @@ type home struct {
 }
 
 func homesFor(j *job.Job) []home {
+	first := home{"in [rows]", reflect.TypeFor[rows](), nil}
+	if j.Match != nil {
+		first = home{"in [match]", reflect.TypeFor[matchTable](), nil}
+	}
 	return []home{
-		{"in [rows]", reflect.TypeFor[rows](), nil},
+		first,
 		{"in [[explain]]", reflect.TypeFor[bridge](), nil},
 		{"in [[summary]]", reflect.TypeFor[summary](), map[string]string{"group": "by"}},
 		{"in [tables]", reflect.TypeFor[collection](), map[string]string{"tables": "include", "ignore_tables": "ignore", "rename_tables": "rename"}},
