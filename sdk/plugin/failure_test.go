@@ -109,7 +109,7 @@ func TestNoPluginOutlivesItsHost(t *testing.T) {
 			alive, held, err := os.Pipe()
 			s.must(err)
 			cmd := s.command(diffWords + "--left-option then=hang")
-			cmd.ExtraFiles = []*os.File{held}
+			cmd.ExtraFiles = []*os.File{nil, held} // the host gives its plugin another descriptor 3
 			s.must(cmd.Start())
 			s.must(held.Close())
 			pid := s.awaitHanging()

@@ -1,4 +1,4 @@
-// Package plugin runs formats and sinks in a process of their own.
+// Package plugin runs formats, stores and sinks in a process of their own.
 //
 // A plugin is an executable named tieout-plugin-NAME whose main function calls Serve. A host
 // calls Start. On both sides the logger travels in the context: see hclog.FromContext.
@@ -21,8 +21,8 @@ import (
 	"github.com/tieout/tieout/sdk/internal/wire"
 )
 
-// Serve offers the extension's formats and sinks to the host that started this process, and never
-// returns. Nothing may be written to standard output before it. Several sources and deliveries
+// Serve offers the extension's formats, stores and sinks to the host that started this process, and
+// never returns. Nothing may be written to standard output before it. Several sources and deliveries
 // may be in progress at once.
 //
 // When the host ends, however it ends, their contexts are cancelled and they have a second to
@@ -69,8 +69,9 @@ func Start(ctx context.Context, config *Config) (*Process, error) {
 	return &Process{ext, sync.OnceValue(stop)}, nil
 }
 
-// Extension returns the plugin's formats and sinks, which work until Close. Each Reader is also a
-// Projector, a Pager and a Warner. A plugin that breaks gives an error that names it.
+// Extension returns the plugin's formats, stores and sinks, which work until Close. Each Reader has
+// every optional interface, and answers nil or "" where the plugin's own lacks one. A plugin that
+// breaks gives an error that names it.
 func (p *Process) Extension() sdk.Extension { return p.ext }
 
 // Close stops the plugin and waits for it to end.

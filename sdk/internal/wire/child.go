@@ -20,7 +20,7 @@ type child struct {
 	lifeline       io.Closer
 	stdout, stderr *io.PipeReader
 	socketDir      string
-	lastWords      lastWords
+	stderrTail     stderrTail
 	// exited closes with the process, and drained once its output has been read too.
 	exited, drained chan struct{}
 }
@@ -109,15 +109,15 @@ func (c *child) release() {
 func (c *child) ending() string {
 	select {
 	case <-c.drained:
-		return c.cmd.ProcessState.String() + c.lastWords.String()
+		return c.cmd.ProcessState.String() + c.stderrTail.String()
 	case <-time.After(2 * graceTime):
 		return ""
 	}
 }
 
-// lastWords keeps the end of a plugin's standard error, or the start of its panic, without its
+// stderrTail keeps the end of a plugin's standard error, or the start of its panic, without its
 // log entries. It keeps lines whole or not at all, so that a secret in one can be recognised.
-type lastWords struct {
+type stderrTail struct {
 	mu       sync.Mutex
 	partial  []byte
 	lines    []string
@@ -129,7 +129,7 @@ const (
 	lastLineBytes = 2 << 10
 )
 
-func (w *lastWords) Write(text []byte) (int, error) {
+func (w *stderrTail) Write(text []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for piece := range bytes.Lines(text) {
@@ -144,7 +144,7 @@ func (w *lastWords) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (w *lastWords) keep(line string) {
+func (w *stderrTail) keep(line string) {
 	if line == "" || len(w.partial) > lastLineBytes || strings.HasPrefix(line, `{"@`) {
 		return
 	}
@@ -159,7 +159,7 @@ func (w *lastWords) keep(line string) {
 }
 
 // String returns the lines, indented, to follow a message.
-func (w *lastWords) String() string {
+func (w *stderrTail) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return strings.Join(append([]string{""}, w.lines...), "\n  ")

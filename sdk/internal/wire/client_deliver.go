@@ -53,7 +53,7 @@ func (c *client) deliver(ctx context.Context, sink string, d *sdk.Delivery) (err
 		case f.GetEnd() != nil:
 			return outcome(f.GetEnd(), s.sentErr)
 		case f.GetPull() == nil || int(f.GetPull().Table) >= len(d.Tables):
-			return c.blame("sent a frame out of turn")
+			return c.outOfTurn()
 		}
 		tell(call, s.answer(ctx, f.GetPull()))
 	}

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/tieout/tieout/sdk"
@@ -22,7 +23,7 @@ func encodeError(err error) *pb.Error {
 	if err == nil {
 		return nil
 	}
-	encoded := &pb.Error{Text: []byte(err.Error()), Refused: errors.Is(err, sdk.ErrRefused)}
+	encoded := &pb.Error{Text: []byte(err.Error()), Refused: errors.Is(err, sdk.ErrRefused), NotExist: errors.Is(err, fs.ErrNotExist)}
 	if at := (*sdk.InputError)(nil); errors.As(err, &at) {
 		encoded.Place = &pb.Place{
 			Record: at.Record, RecordLine: at.RecordLine, Line: at.Line, Byte: at.Byte,
@@ -40,6 +41,9 @@ func decodeError(encoded *pb.Error, sent error) error {
 	err := &remoteError{text: string(encoded.Text)}
 	if encoded.Refused {
 		err.causes = append(err.causes, sdk.ErrRefused)
+	}
+	if encoded.NotExist {
+		err.causes = append(err.causes, fs.ErrNotExist)
 	}
 	if sent != nil && strings.Contains(err.text, sent.Error()) {
 		err.causes = append(err.causes, sent)

@@ -1,4 +1,4 @@
-// Package wire carries formats and sinks between the host and a plugin, over go-plugin and gRPC.
+// Package wire carries formats, stores and sinks between the host and a plugin, over go-plugin and gRPC.
 // The protocol is in pb/tieout_plugin.proto.
 package wire
 
@@ -46,7 +46,7 @@ type frame struct {
 	payload mem.BufferSlice
 }
 
-// A stream is either end of a Read or Deliver call. It sends a *pb.Frame, or a mem.Buffer as a
+// A stream is either end of a call. It sends a *pb.Frame, or a mem.Buffer as a
 // payload, which it then frees.
 type stream interface {
 	SendMsg(any) error
@@ -56,6 +56,18 @@ type stream interface {
 func receive(s stream) (*frame, error) {
 	f := &frame{}
 	return f, s.RecvMsg(f)
+}
+
+// A lockedStream may be sent on by several goroutines.
+type lockedStream struct {
+	stream
+	sending sync.Mutex
+}
+
+func (s *lockedStream) SendMsg(message any) error {
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	return s.stream.SendMsg(message)
 }
 
 func endFrame(end *pb.End) *pb.Frame { return &pb.Frame{Kind: &pb.Frame_End{End: end}} }

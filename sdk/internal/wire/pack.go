@@ -3,7 +3,6 @@ package wire
 import (
 	"encoding/binary"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"google.golang.org/grpc/mem"
@@ -16,8 +15,10 @@ type run struct{ rows, cells, width, lineStep uint32 }
 
 // A packer turns batches into payloads, as the protocol lays them out. It keeps scratch memory.
 type packer struct {
-	runs    []run
-	lengths []byte
+	markNulls bool // the receiver knows of them
+	runs      []run
+	lengths   []byte
+	nulls     []uint64
 }
 
 // pack returns the rows of b, as far as the first that cannot be sent.
@@ -45,9 +46,13 @@ func (p *packer) packRows(b *sdk.Batch, from, end int, payloads *[]mem.Buffer) e
 	case total > maxRecordBytes:
 		return recordTooLong(b, from)
 	}
-	buffer := buffers.Get(headerBytes + runBytes*len(p.runs) + len(p.lengths) + size + stride)
+	rows, nulls := uint32(end-from), bytesOf(p.findNulls(b, int(firstCell(b, from)), len(cells)))
+	if len(nulls) > 0 {
+		rows |= nullsFlag
+	}
+	buffer := buffers.Get(headerBytes + runBytes*len(p.runs) + len(p.lengths) + size + len(nulls) + stride)
 	out := binary.LittleEndian.AppendUint64((*buffer)[:0], uint64(b.Line))
-	out = appendWords(out, uint32(end-from), uint32(len(p.runs)), uint32(len(p.lengths)))
+	out = appendWords(out, rows, uint32(len(p.runs)), uint32(len(p.lengths)))
 	for _, r := range p.runs {
 		out = appendWords(out, r.rows, r.cells, r.width, r.lineStep)
 	}
@@ -55,7 +60,7 @@ func (p *packer) packRows(b *sdk.Batch, from, end int, payloads *[]mem.Buffer) e
 	if !gather((*buffer)[len(out):], b.Data, cells) {
 		return malformed("a cell lies outside the data")
 	}
-	*buffer = (*buffer)[:len(out)+size]
+	*buffer = append((*buffer)[:len(out)+size], nulls...)
 	*payloads = append(*payloads, mem.NewBuffer(buffer, buffers))
 	return nil
 }
@@ -79,9 +84,25 @@ func (p *packer) findRuns(b *sdk.Batch, from, end int) bool {
 	return int(last.End) <= len(b.Cells)
 }
 
+// findNulls returns the bitmap of count cells from first on, or nil if none is to be sent.
+func (p *packer) findNulls(b *sdk.Batch, first, count int) []uint64 {
+	if !p.markNulls || first/64 >= len(b.Nulls) {
+		return nil
+	}
+	p.nulls = resize(p.nulls, (count+63)/64)
+	clear(p.nulls)
+	words, shift := b.Nulls[first/64:], first%64
+	for i := range min(len(p.nulls), len(words)) {
+		if p.nulls[i] = words[i] >> shift; i+1 < len(words) {
+			p.nulls[i] |= words[i+1] << (64 - shift)
+		}
+	}
+	return p.nulls
+}
+
 // measure notes the cells' lengths and returns their sum. It bets on one byte for each.
 func (p *packer) measure(cells []sdk.Span) (size int) {
-	lengths, bits := slices.Grow(p.lengths[:0], len(cells))[:len(cells)], uint32(0)
+	lengths, bits := resize(p.lengths, len(cells)), uint32(0)
 	for i, cell := range cells {
 		lengths[i], bits, size = byte(cell.Len), bits|cell.Len, size+int(cell.Len)
 	}

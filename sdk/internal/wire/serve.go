@@ -21,7 +21,7 @@ import (
 func Serve(ext sdk.Extension) {
 	logger := hclog.New(&hclog.LoggerOptions{Level: hclog.LevelFromString(os.Getenv(logLevelEnv)), Output: os.Stderr, JSONFormat: true})
 	hclog.SetDefault(logger)
-	serve(&server{ext: ext, logger: logger}, logger)
+	serve(&server{ext: ext, logger: logger, shared: inheritedMemory()}, logger)
 }
 
 func serve(service pb.PluginServer, logger hclog.Logger) {
@@ -29,7 +29,7 @@ func serve(service pb.PluginServer, logger hclog.Logger) {
 	if nothing, err := os.Open(os.DevNull); err == nil {
 		os.Stdin = nothing
 	}
-	// go-plugin diverts os.Stderr into a stream that loses a dying plugin's last words.
+	// go-plugin diverts os.Stderr into a stream that loses a dying plugin's last lines.
 	restoreStderr := sync.OnceFunc(func() { os.Stderr = stderr })
 	onDescribe := grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 		restoreStderr()

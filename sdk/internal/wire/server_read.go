@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
-	"google.golang.org/grpc/mem"
+	"github.com/hashicorp/go-hclog"
 
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/internal/wire/pb"
@@ -17,36 +15,29 @@ import (
 
 // A servedSource is one Read call as the plugin sees it.
 type servedSource struct {
+	*server
 	call    stream
-	sending sync.Mutex
 	start   chan *pb.Start
 	started atomic.Bool
 	answers chan *frame // to demands
+	out     slotSender
 	end     pb.End
-	// dropping is the projection of a reader that has no Project.
-	dropping projection
+
+	layout  layout
+	vectors vectorEncoder
 }
 
-func serveSource(ctx context.Context, call stream, format sdk.Format, open *pb.Open) error {
-	s := &servedSource{call: call, start: make(chan *pb.Start, 1), answers: make(chan *frame, 1)}
-	go s.listen(ctx)
-	src := &sdk.Source{
-		Location: string(open.Location), Header: open.Header,
-		Expect: each(open.Expect, decodeText), Options: decodeSettings(open.Options),
+func (s *server) Read(call pb.Plugin_ReadServer) error {
+	open, format, err := s.awaitOpen(call)
+	if err != nil {
+		return err
 	}
-	if format.Access == sdk.Stream {
-		src.Input = &remoteInput{source: s, ctx: ctx}
-	}
-	reader, err := format.Open(ctx, src)
-	if err == nil {
-		err = s.sendRows(ctx, reader)
-		if warner, ok := reader.(sdk.Warner); ok {
-			s.end.Warnings = each(warner.Warnings(), encodeText)
-		}
-		err = cmp.Or(err, reader.Close())
-	}
-	s.end.Error = encodeError(err)
-	return s.send(endFrame(&s.end))
+	ctx := hclog.WithContext(call.Context(), s.logger)
+	source := &servedSource{server: s, call: &lockedStream{stream: call}, start: make(chan *pb.Start, 1), answers: make(chan *frame, 1)}
+	source.out = newSlotSender(source.call, s.shared)
+	go source.listen(ctx)
+	source.end.Error = encodeError(source.serve(ctx, format, open))
+	return source.call.SendMsg(endFrame(&source.end))
 }
 
 // listen sorts the host's frames, since a reader may want input on a goroutine of its own.
@@ -56,49 +47,96 @@ func (s *servedSource) listen(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		if start := f.GetStart(); start != nil && !s.started.Swap(true) {
+		if vacated, ok := f.Kind.(*pb.Frame_Vacated); ok {
+			s.out.vacate(vacated.Vacated)
+		} else if start := f.GetStart(); start != nil && !s.started.Swap(true) {
 			s.start <- start
-			continue
-		}
-		select {
-		case s.answers <- f:
-		case <-ctx.Done():
-			return
+		} else {
+			select {
+			case s.answers <- f:
+			case <-ctx.Done():
+				return
+			}
 		}
 	}
 }
 
-func (s *servedSource) send(message any) error {
-	s.sending.Lock()
-	defer s.sending.Unlock()
-	return s.call.SendMsg(message)
-}
-
-// sendRows sends the reader's columns and, once the host has chosen among them, its rows.
-func (s *servedSource) sendRows(ctx context.Context, reader sdk.Reader) error {
-	columns := reader.Columns()
-	if err := s.send(&pb.Frame{Kind: &pb.Frame_Opened{Opened: &pb.Opened{Named: columns != nil, Columns: each(columns, encodeText)}}}); err != nil {
+func (s *servedSource) serve(ctx context.Context, format sdk.Format, open *pb.Open) error {
+	src, err := s.source(open)
+	if err != nil {
 		return err
 	}
+	if format.Access == sdk.Stream {
+		src.Input = &remoteInput{ctx: ctx, call: s.call, answers: s.answers, started: &s.started}
+	}
+	openReader := format.Open
+	if open.Catalog != 0 {
+		catalog, err := s.catalogs.find(open.Catalog)
+		if err != nil {
+			return err
+		}
+		catalog.inUse.RLock()
+		defer catalog.inUse.RUnlock()
+		openReader = catalog.opener(string(open.Table))
+	}
+	reader, err := openReader(ctx, src)
+	if err != nil {
+		return err
+	}
+	if err = s.prepare(ctx, reader, open.Details); err == nil {
+		err = cmp.Or(unlessEOF(s.sendRows(ctx, reader)), s.out.flush())
+	}
+	if warner, ok := reader.(sdk.Warner); ok {
+		s.end.Warnings = each(warner.Warnings(), encodeText)
+	}
+	if suspecter, ok := reader.(sdk.Suspecter); ok && open.Details {
+		s.end.Suspicions = each(suspecter.Suspicions(), encodeSuspicion)
+	}
+	return cmp.Or(err, reader.Close())
+}
+
+// prepare describes the source, and passes on to the reader what the host then asks for.
+func (s *servedSource) prepare(ctx context.Context, reader sdk.Reader, details bool) error {
+	opened := encodeDescription(reader, details)
+	if err := s.call.SendMsg(&pb.Frame{Kind: &pb.Frame_Opened{Opened: opened}}); err != nil {
+		return err
+	}
+	var start *pb.Start
 	select {
-	case start := <-s.start:
-		s.dropping = decodeProjection(start)
+	case start = <-s.start:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if projector, ok := reader.(sdk.Projector); ok && s.dropping != nil {
-		if err := projector.Project(s.dropping); err != nil {
+	s.out.borrow(start.Slots)
+	s.layout = layout{drop: decodeProjection(start), nulls: start.Nulls, vectors: start.Vectors}
+	s.vectors = newVectorEncoder(keep(s.layout.drop, each(opened.VectorTypes, decodeVectorType)))
+	if projector, ok := reader.(sdk.Projector); ok && start.Projected {
+		if err := projector.Project(s.layout.drop); err != nil {
 			return err
 		}
-		s.dropping = nil
+		s.layout.drop = nil
 	}
+	if start.Vectors && len(opened.VectorTypes) == 0 || start.Selected && len(opened.Version) == 0 {
+		return errors.New("the host asked for what was not offered")
+	}
+	if start.Vectors {
+		reader.(sdk.Vectorizer).Vectorize()
+	}
+	if start.Selected {
+		return reader.(sdk.Selector).Select(decodeRowNumbers(start.RowSteps))
+	}
+	return nil
+}
+
+func (s *servedSource) sendRows(ctx context.Context, reader sdk.Reader) error {
 	if pager, ok := reader.(sdk.Pager); ok {
-		return unlessEOF(s.sendPages(ctx, pager))
+		return s.sendPages(ctx, pager)
 	}
-	var w pageMaker
 	for ctx.Err() == nil {
-		if err := s.sendPage(w.make(func(b *sdk.Batch) error { return reader.Read(ctx, b) }, s.dropping)); err != nil {
-			return unlessEOF(err)
+		p := s.newPage()
+		p.fill(func(b *sdk.Batch) error { return reader.Read(ctx, b) }, s.layout)
+		if err := s.sendPage(ctx, p); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
@@ -108,124 +146,60 @@ func (s *servedSource) sendRows(ctx context.Context, reader sdk.Reader) error {
 func (s *servedSource) sendPages(ctx context.Context, pager sdk.Pager) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	pages := make(chan chan page, runtime.GOMAXPROCS(0))
-	go s.claimPages(ctx, pager, pages)
-	for promised := range pages {
-		if p := <-promised; err == nil {
-			if err = s.sendPage(p); err != nil {
+	pages := make(chan chan *page, runtime.GOMAXPROCS(0))
+	var claimErr error
+	go func() {
+		defer close(pages)
+		claimErr = s.claimPages(ctx, pager, pages)
+	}()
+	for filled := range pages {
+		if p := <-filled; err == nil {
+			if err = s.sendPage(ctx, p); err != nil {
 				cancel()
 			}
 		}
 	}
-	return err
+	return cmp.Or(err, claimErr)
 }
 
-func (s *servedSource) claimPages(ctx context.Context, pager sdk.Pager, pages chan<- chan page) {
-	defer close(pages)
-	idle := make(chan *pageMaker, cap(pages))
-	for range cap(idle) {
-		idle <- &pageMaker{}
-	}
-	for {
-		promised := make(chan page, 1)
-		pages <- promised
-		w := <-idle
-		var fill func(*sdk.Batch) error
-		err := ctx.Err()
-		if err == nil {
-			fill, err = pager.NextPage(ctx)
-		}
+func (s *servedSource) claimPages(ctx context.Context, pager sdk.Pager, pages chan<- chan *page) error {
+	for ctx.Err() == nil {
+		fill, err := pager.NextPage(ctx)
 		if err != nil {
-			promised <- page{err: err}
-			return
+			return err
 		}
+		filled := make(chan *page, 1)
+		pages <- filled
 		go func() {
-			p := w.make(fill, s.dropping)
+			p := s.newPage()
+			p.fill(fill, s.layout)
 			p.err = unlessEOF(p.err) // only NextPage ends a source
-			idle <- w
-			promised <- p
+			filled <- p
 		}()
 	}
+	return ctx.Err()
 }
 
-func (s *servedSource) sendPage(p page) error {
+func (s *servedSource) newPage() *page {
+	if p, ok := s.pages.Get().(*page); ok {
+		return p
+	}
+	return &page{}
+}
+
+// sendPage returns the error that follows the page's rows.
+func (s *servedSource) sendPage(ctx context.Context, p *page) error {
+	defer s.pages.Put(p)
 	for _, payload := range p.payloads {
-		if err := s.send(payload); err != nil {
+		if err := s.out.sendBuffer(ctx, payload); err != nil {
 			return err
 		}
 	}
-	s.end.Rows += p.rows
+	if s.layout.vectors && p.batch.Len() > 0 {
+		if err := s.vectors.encode(&p.batch, func(parts [][]byte) error { return s.out.send(ctx, parts) }); err != nil {
+			return cmp.Or(unlessEOF(p.err), err)
+		}
+	}
+	s.end.Rows += int64(p.batch.Len())
 	return p.err
-}
-
-// A page is a batch ready to send, and the error that follows it.
-type page struct {
-	payloads []mem.Buffer
-	rows     int64
-	err      error
-}
-
-type pageMaker struct {
-	batch  sdk.Batch
-	packer packer
-}
-
-func (w *pageMaker) make(fill func(*sdk.Batch) error, dropping projection) page {
-	w.batch.Reset()
-	fillErr := fill(&w.batch)
-	dropping.apply(&w.batch)
-	payloads, err := w.packer.pack(&w.batch)
-	return page{payloads, int64(len(w.batch.Rows)), cmp.Or(err, fillErr)}
-}
-
-// remoteInput is Source.Input in a plugin. It asks the host for one chunk at a time.
-type remoteInput struct {
-	source *servedSource
-	ctx    context.Context
-	chunk  mem.Reader
-	asked  bool
-	err    error
-}
-
-func (in *remoteInput) Read(p []byte) (int, error) {
-	for in.chunk.Remaining() == 0 {
-		if in.err == nil {
-			in.err = in.await()
-		}
-		if in.err != nil {
-			return 0, in.err
-		}
-	}
-	return in.chunk.Read(p)
-}
-
-func (in *remoteInput) await() error {
-	in.ask()
-	select {
-	case <-in.ctx.Done():
-		return in.ctx.Err()
-	case f := <-in.source.answers:
-		in.asked = false
-		if f.GetEnd() != nil {
-			return cmp.Or(decodeError(f.GetEnd().Error, nil), io.EOF)
-		}
-		if f.payload == nil {
-			return errors.New("the host sent a frame out of turn")
-		}
-		in.chunk.Reset(f.payload)
-		f.payload.Free()
-	}
-	// Reading ahead of a header could keep the host waiting on a pipe for no reason.
-	if in.source.started.Load() {
-		in.ask()
-	}
-	return nil
-}
-
-func (in *remoteInput) ask() {
-	if !in.asked {
-		in.asked = true
-		// A failure to send also cancels the call's context.
-		_ = in.source.send(&pb.Frame{Kind: &pb.Frame_Demand{Demand: &pb.Demand{}}})
-	}
 }

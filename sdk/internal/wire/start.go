@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,10 +31,16 @@ type Command struct {
 func Start(ctx context.Context, command Command) (_ sdk.Extension, stop func() error, err error) {
 	logger := hclog.FromContext(ctx)
 	child := newChild(command.Path, command.Args)
+	shared, file := createSharedMemory()
+	if file != nil {
+		defer func() { _ = file.Close() }() // the mapping outlives it
+		child.cmd.ExtraFiles = []*os.File{file}
+		command.Env = append(slices.Clip(command.Env), sharedMemoryEnv+"=3")
+	}
 	launcher := goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig: handshake(), VersionedPlugins: versions(nil),
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC}, GRPCDialOptions: dialOptions(),
-		StartTimeout: command.Timeout, Logger: logger, Stderr: &child.lastWords,
+		StartTimeout: command.Timeout, Logger: logger, Stderr: &child.stderrTail,
 		// On Windows the connection is a TCP port, which any local user could reach.
 		AutoMTLS:         runtime.GOOS == "windows",
 		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketRoot()},
@@ -62,7 +69,7 @@ func Start(ctx context.Context, command Command) (_ sdk.Extension, stop func() e
 	}
 	describing, cancel := context.WithTimeoutCause(ctx, command.Timeout, fmt.Errorf("%s did not start: it does not answer", command.Name))
 	defer cancel()
-	ext, err := (&client{rpc: rpc, name: command.Name, ending: child.ending}).extension(describing)
+	ext, err := (&client{rpc: rpc, name: command.Name, ending: child.ending, shared: shared}).extension(describing)
 	if err != nil {
 		return ext, nil, errors.Join(err, stop())
 	}
@@ -93,7 +100,7 @@ func (c *child) whyNotStarted(err error) string {
 	case unrecognised || strings.HasPrefix(reason, "plugin exited"):
 		return c.ending()
 	}
-	return reason + c.lastWords.String()
+	return reason + c.stderrTail.String()
 }
 
 // socketRoot returns a folder short enough for a socket's path, which has about 100 bytes.

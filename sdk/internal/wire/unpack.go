@@ -2,7 +2,9 @@ package wire
 
 import (
 	"encoding/binary"
+	"iter"
 	"math"
+	"math/bits"
 	"slices"
 
 	"google.golang.org/grpc/mem"
@@ -10,17 +12,20 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// rowsIn returns how many rows a payload claims to have; unpack holds it to that.
-func rowsIn(payload mem.BufferSlice) int64 {
+// rowsWord returns the rows that a payload claims to have, with its flags.
+func rowsWord(payload mem.BufferSlice) uint32 {
 	var header [headerBytes]byte
 	payload.CopyTo(header[:])
-	return int64(binary.LittleEndian.Uint32(header[8:]))
+	return binary.LittleEndian.Uint32(header[8:])
 }
+
+func rowsIn(payload mem.BufferSlice) int64 { return int64(rowsWord(payload) & rowsMask) }
+
+func resize[T any](items []T, n int) []T { return slices.Grow(items[:0], n)[:n] }
 
 // unpack frees a payload into an empty batch, which stays empty if the payload is malformed.
 func unpack(b *sdk.Batch, payload mem.BufferSlice, columns projection) error {
-	size := payload.Len()
-	b.Data = slices.Grow(b.Data[:0], size)[:size]
+	b.Data = resize(b.Data, payload.Len())
 	payload.CopyTo(b.Data)
 	payload.Free()
 	err := index(b, columns)
@@ -37,7 +42,7 @@ func index(b *sdk.Batch, columns projection) error {
 	}
 	word := func(at int) int { return int(binary.LittleEndian.Uint32(b.Data[at:])) }
 	b.Line = int64(binary.LittleEndian.Uint64(b.Data))
-	rows, lengthsAt := word(8), headerBytes+runBytes*word(12)
+	rows, lengthsAt := word(8)&^nullsFlag, headerBytes+runBytes*word(12)
 	dataAt := lengthsAt + word(16)
 	if b.Line < 0 || rows > payloadRows || dataAt > len(b.Data) {
 		return malformed("its header is out of range")
@@ -56,23 +61,58 @@ func index(b *sdk.Batch, columns projection) error {
 			b.Rows = append(b.Rows, sdk.Row{End: uint32(cells), Width: uint32(width), Line: line})
 		}
 	}
-	b.Cells = slices.Grow(b.Cells[:0], cells)[:cells]
-	if len(b.Rows) != rows || locate(b.Cells, b.Data[lengthsAt:dataAt], dataAt) != len(b.Data) {
+	b.Cells = resize(b.Cells, cells)
+	if word(8)&nullsFlag != 0 {
+		b.Nulls = resize(b.Nulls, (cells+63)/64)
+	}
+	nullsAt := len(b.Data) - 8*len(b.Nulls)
+	if len(b.Rows) != rows || nullsAt < dataAt || locate(b.Cells, b.Data[lengthsAt:dataAt], dataAt) != nullsAt {
 		return malformed("its rows and cells do not add up to its size")
 	}
+	copy(bytesOf(b.Nulls), b.Data[nullsAt:])
+	b.Nulls = trimBitmap(b.Nulls, cells)
+	for cell := range setBits(b.Nulls) {
+		if b.Cells[cell].Len != 0 {
+			return malformed("a null has text")
+		}
+	}
 	return nil
+}
+
+// trimBitmap clears the bits from count on, and drops the words at the end that have none set.
+func trimBitmap(words []uint64, count int) []uint64 {
+	if len(words) > count/64 {
+		words = words[:count/64+1]
+		words[count/64] &= 1<<(count%64) - 1
+	}
+	for len(words) > 0 && words[len(words)-1] == 0 {
+		words = words[:len(words)-1]
+	}
+	return words
+}
+
+func setBits(words []uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range words {
+			for ; word != 0; word &= word - 1 {
+				if !yield(64*i + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // locate lays cells end to end from offset. It returns where they stop, or -1 unless lengths has
 // exactly one varint for each.
 func locate(cells []sdk.Span, lengths []byte, offset int) int {
 	if len(lengths) == len(cells) {
-		var bits byte
+		var union byte
 		for i, length := range lengths {
 			cells[i] = sdk.Span{Off: uint32(offset), Len: uint32(length)}
-			offset, bits = offset+int(length), bits|length
+			offset, union = offset+int(length), union|length
 		}
-		if bits >= 0x80 {
+		if union >= 0x80 {
 			return -1
 		}
 		return offset

@@ -122,7 +122,7 @@ func (x Column_Type) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Column_Type.Descriptor instead.
 func (Column_Type) EnumDescriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{16, 0}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{27, 0}
 }
 
 type DescribeRequest struct {
@@ -162,11 +162,15 @@ func (*DescribeRequest) Descriptor() ([]byte, []int) {
 }
 
 type Extension struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Version       string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
-	Formats       []*Format              `protobuf:"bytes,3,rep,name=formats,proto3" json:"formats,omitempty"`
-	Sinks         []*Sink                `protobuf:"bytes,4,rep,name=sinks,proto3" json:"sinks,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Name    string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Version string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
+	Formats []*Format              `protobuf:"bytes,3,rep,name=formats,proto3" json:"formats,omitempty"`
+	Sinks   []*Sink                `protobuf:"bytes,4,rep,name=sinks,proto3" json:"sinks,omitempty"`
+	Stores  []*Store               `protobuf:"bytes,5,rep,name=stores,proto3" json:"stores,omitempty"`
+	// The plugin has mapped the file whose descriptor TIEOUT_PLUGIN_SHARED_MEMORY gives. It is
+	// divided into slots of 1 MiB.
+	SharedMemory  bool `protobuf:"varint,6,opt,name=shared_memory,json=sharedMemory,proto3" json:"shared_memory,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -229,6 +233,20 @@ func (x *Extension) GetSinks() []*Sink {
 	return nil
 }
 
+func (x *Extension) GetStores() []*Store {
+	if x != nil {
+		return x.Stores
+	}
+	return nil
+}
+
+func (x *Extension) GetSharedMemory() bool {
+	if x != nil {
+		return x.SharedMemory
+	}
+	return false
+}
+
 type Format struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -238,6 +256,8 @@ type Format struct {
 	Access        Format_Access          `protobuf:"varint,5,opt,name=access,proto3,enum=tieout.plugin.v1.Format_Access" json:"access,omitempty"`
 	Text          bool                   `protobuf:"varint,6,opt,name=text,proto3" json:"text,omitempty"`
 	Options       []*Option              `protobuf:"bytes,7,rep,name=options,proto3" json:"options,omitempty"`
+	Catalog       bool                   `protobuf:"varint,8,opt,name=catalog,proto3" json:"catalog,omitempty"`
+	Ranges        bool                   `protobuf:"varint,9,opt,name=ranges,proto3" json:"ranges,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -321,6 +341,80 @@ func (x *Format) GetOptions() []*Option {
 	return nil
 }
 
+func (x *Format) GetCatalog() bool {
+	if x != nil {
+		return x.Catalog
+	}
+	return false
+}
+
+func (x *Format) GetRanges() bool {
+	if x != nil {
+		return x.Ranges
+	}
+	return false
+}
+
+type Store struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Help          string                 `protobuf:"bytes,2,opt,name=help,proto3" json:"help,omitempty"`
+	Schemes       []string               `protobuf:"bytes,3,rep,name=schemes,proto3" json:"schemes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Store) Reset() {
+	*x = Store{}
+	mi := &file_tieout_plugin_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Store) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Store) ProtoMessage() {}
+
+func (x *Store) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Store.ProtoReflect.Descriptor instead.
+func (*Store) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Store) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Store) GetHelp() string {
+	if x != nil {
+		return x.Help
+	}
+	return ""
+}
+
+func (x *Store) GetSchemes() []string {
+	if x != nil {
+		return x.Schemes
+	}
+	return nil
+}
+
 type Sink struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -332,7 +426,7 @@ type Sink struct {
 
 func (x *Sink) Reset() {
 	*x = Sink{}
-	mi := &file_tieout_plugin_proto_msgTypes[3]
+	mi := &file_tieout_plugin_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -344,7 +438,7 @@ func (x *Sink) String() string {
 func (*Sink) ProtoMessage() {}
 
 func (x *Sink) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[3]
+	mi := &file_tieout_plugin_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -357,7 +451,7 @@ func (x *Sink) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sink.ProtoReflect.Descriptor instead.
 func (*Sink) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{3}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Sink) GetName() string {
@@ -395,7 +489,7 @@ type Option struct {
 
 func (x *Option) Reset() {
 	*x = Option{}
-	mi := &file_tieout_plugin_proto_msgTypes[4]
+	mi := &file_tieout_plugin_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -407,7 +501,7 @@ func (x *Option) String() string {
 func (*Option) ProtoMessage() {}
 
 func (x *Option) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[4]
+	mi := &file_tieout_plugin_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -420,7 +514,7 @@ func (x *Option) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Option.ProtoReflect.Descriptor instead.
 func (*Option) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{4}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Option) GetName() string {
@@ -477,6 +571,12 @@ type Frame struct {
 	//	*Frame_Demand
 	//	*Frame_Delivery
 	//	*Frame_Pull
+	//	*Frame_Filled
+	//	*Frame_Vacated
+	//	*Frame_Handle
+	//	*Frame_Range
+	//	*Frame_RangeData
+	//	*Frame_Objects
 	Kind          isFrame_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -484,7 +584,7 @@ type Frame struct {
 
 func (x *Frame) Reset() {
 	*x = Frame{}
-	mi := &file_tieout_plugin_proto_msgTypes[5]
+	mi := &file_tieout_plugin_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -496,7 +596,7 @@ func (x *Frame) String() string {
 func (*Frame) ProtoMessage() {}
 
 func (x *Frame) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[5]
+	mi := &file_tieout_plugin_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -509,7 +609,7 @@ func (x *Frame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Frame.ProtoReflect.Descriptor instead.
 func (*Frame) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{5}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Frame) GetKind() isFrame_Kind {
@@ -591,6 +691,60 @@ func (x *Frame) GetPull() *Pull {
 	return nil
 }
 
+func (x *Frame) GetFilled() *Filled {
+	if x != nil {
+		if x, ok := x.Kind.(*Frame_Filled); ok {
+			return x.Filled
+		}
+	}
+	return nil
+}
+
+func (x *Frame) GetVacated() uint32 {
+	if x != nil {
+		if x, ok := x.Kind.(*Frame_Vacated); ok {
+			return x.Vacated
+		}
+	}
+	return 0
+}
+
+func (x *Frame) GetHandle() *Handle {
+	if x != nil {
+		if x, ok := x.Kind.(*Frame_Handle); ok {
+			return x.Handle
+		}
+	}
+	return nil
+}
+
+func (x *Frame) GetRange() *Range {
+	if x != nil {
+		if x, ok := x.Kind.(*Frame_Range); ok {
+			return x.Range
+		}
+	}
+	return nil
+}
+
+func (x *Frame) GetRangeData() *RangeData {
+	if x != nil {
+		if x, ok := x.Kind.(*Frame_RangeData); ok {
+			return x.RangeData
+		}
+	}
+	return nil
+}
+
+func (x *Frame) GetObjects() *Objects {
+	if x != nil {
+		if x, ok := x.Kind.(*Frame_Objects); ok {
+			return x.Objects
+		}
+	}
+	return nil
+}
+
 type isFrame_Kind interface {
 	isFrame_Kind()
 }
@@ -603,6 +757,17 @@ type Frame_Payload struct {
 	//	         before projection, and lines from the previous row (from line, for the first)
 	//	lengths  a varint for each cell
 	//	data     the cells, end to end
+	//
+	// Where start allows, the header's rows has one of its top bits set. The arrays that these add
+	// are in the machine's own order. A span is two uint32, offset and length, and a bitmap is
+	// uint64 words.
+	//
+	//	bit 31   the data is followed by a bitmap with a bit for each cell, set for a null
+	//	bit 30   vectors: the header ends in uint32 columns and 0. Each column has three uint32:
+	//	         words of nulls, 1 if it has codes, and size of text. Then come its bitmap, its
+	//	         values (int64, double, uint32 code or span) and its text.
+	//	bit 29   a dictionary for a column's codes from here on, with no rows: the header ends in
+	//	         uint32 column and entries. Then come a span for each entry, and the text.
 	Payload []byte `protobuf:"bytes,1,opt,name=payload,proto3,oneof"`
 }
 
@@ -634,6 +799,30 @@ type Frame_Pull struct {
 	Pull *Pull `protobuf:"bytes,8,opt,name=pull,proto3,oneof"`
 }
 
+type Frame_Filled struct {
+	Filled *Filled `protobuf:"bytes,9,opt,name=filled,proto3,oneof"`
+}
+
+type Frame_Vacated struct {
+	Vacated uint32 `protobuf:"varint,10,opt,name=vacated,proto3,oneof"`
+}
+
+type Frame_Handle struct {
+	Handle *Handle `protobuf:"bytes,11,opt,name=handle,proto3,oneof"`
+}
+
+type Frame_Range struct {
+	Range *Range `protobuf:"bytes,12,opt,name=range,proto3,oneof"`
+}
+
+type Frame_RangeData struct {
+	RangeData *RangeData `protobuf:"bytes,13,opt,name=range_data,json=rangeData,proto3,oneof"`
+}
+
+type Frame_Objects struct {
+	Objects *Objects `protobuf:"bytes,14,opt,name=objects,proto3,oneof"`
+}
+
 func (*Frame_Payload) isFrame_Kind() {}
 
 func (*Frame_End) isFrame_Kind() {}
@@ -650,19 +839,32 @@ func (*Frame_Delivery) isFrame_Kind() {}
 
 func (*Frame_Pull) isFrame_Kind() {}
 
+func (*Frame_Filled) isFrame_Kind() {}
+
+func (*Frame_Vacated) isFrame_Kind() {}
+
+func (*Frame_Handle) isFrame_Kind() {}
+
+func (*Frame_Range) isFrame_Kind() {}
+
+func (*Frame_RangeData) isFrame_Kind() {}
+
+func (*Frame_Objects) isFrame_Kind() {}
+
 type End struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The number of rows sent, which the receiver checks unless there is an error.
-	Rows          int64    `protobuf:"varint,1,opt,name=rows,proto3" json:"rows,omitempty"`
-	Error         *Error   `protobuf:"bytes,2,opt,name=error,proto3" json:"error,omitempty"`
-	Warnings      [][]byte `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The number of rows or objects sent, which the receiver checks unless there is an error.
+	Rows          int64        `protobuf:"varint,1,opt,name=rows,proto3" json:"rows,omitempty"`
+	Error         *Error       `protobuf:"bytes,2,opt,name=error,proto3" json:"error,omitempty"`
+	Warnings      [][]byte     `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Suspicions    []*Suspicion `protobuf:"bytes,4,rep,name=suspicions,proto3" json:"suspicions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *End) Reset() {
 	*x = End{}
-	mi := &file_tieout_plugin_proto_msgTypes[6]
+	mi := &file_tieout_plugin_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -674,7 +876,7 @@ func (x *End) String() string {
 func (*End) ProtoMessage() {}
 
 func (x *End) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[6]
+	mi := &file_tieout_plugin_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -687,7 +889,7 @@ func (x *End) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use End.ProtoReflect.Descriptor instead.
 func (*End) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{6}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *End) GetRows() int64 {
@@ -711,18 +913,86 @@ func (x *End) GetWarnings() [][]byte {
 	return nil
 }
 
+func (x *End) GetSuspicions() []*Suspicion {
+	if x != nil {
+		return x.Suspicions
+	}
+	return nil
+}
+
+type Suspicion struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Kind          []byte                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Evidence      []byte                 `protobuf:"bytes,2,opt,name=evidence,proto3" json:"evidence,omitempty"`
+	Fix           []*Suspicion_Fix       `protobuf:"bytes,3,rep,name=fix,proto3" json:"fix,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Suspicion) Reset() {
+	*x = Suspicion{}
+	mi := &file_tieout_plugin_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Suspicion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Suspicion) ProtoMessage() {}
+
+func (x *Suspicion) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Suspicion.ProtoReflect.Descriptor instead.
+func (*Suspicion) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Suspicion) GetKind() []byte {
+	if x != nil {
+		return x.Kind
+	}
+	return nil
+}
+
+func (x *Suspicion) GetEvidence() []byte {
+	if x != nil {
+		return x.Evidence
+	}
+	return nil
+}
+
+func (x *Suspicion) GetFix() []*Suspicion_Fix {
+	if x != nil {
+		return x.Fix
+	}
+	return nil
+}
+
 type Error struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Text          []byte                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	Refused       bool                   `protobuf:"varint,2,opt,name=refused,proto3" json:"refused,omitempty"`
 	Place         *Place                 `protobuf:"bytes,3,opt,name=place,proto3" json:"place,omitempty"`
+	NotExist      bool                   `protobuf:"varint,4,opt,name=not_exist,json=notExist,proto3" json:"not_exist,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_tieout_plugin_proto_msgTypes[7]
+	mi := &file_tieout_plugin_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -734,7 +1004,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[7]
+	mi := &file_tieout_plugin_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -747,7 +1017,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{7}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Error) GetText() []byte {
@@ -771,6 +1041,13 @@ func (x *Error) GetPlace() *Place {
 	return nil
 }
 
+func (x *Error) GetNotExist() bool {
+	if x != nil {
+		return x.NotExist
+	}
+	return false
+}
+
 // A Place locates an error in a source. Positions count from 1, and 0 means unknown.
 type Place struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -788,7 +1065,7 @@ type Place struct {
 
 func (x *Place) Reset() {
 	*x = Place{}
-	mi := &file_tieout_plugin_proto_msgTypes[8]
+	mi := &file_tieout_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -800,7 +1077,7 @@ func (x *Place) String() string {
 func (*Place) ProtoMessage() {}
 
 func (x *Place) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[8]
+	mi := &file_tieout_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -813,7 +1090,7 @@ func (x *Place) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Place.ProtoReflect.Descriptor instead.
 func (*Place) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{8}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Place) GetRecord() int64 {
@@ -875,7 +1152,7 @@ type Setting struct {
 
 func (x *Setting) Reset() {
 	*x = Setting{}
-	mi := &file_tieout_plugin_proto_msgTypes[9]
+	mi := &file_tieout_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -887,7 +1164,7 @@ func (x *Setting) String() string {
 func (*Setting) ProtoMessage() {}
 
 func (x *Setting) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[9]
+	mi := &file_tieout_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -900,7 +1177,7 @@ func (x *Setting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Setting.ProtoReflect.Descriptor instead.
 func (*Setting) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{9}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Setting) GetName() []byte {
@@ -918,19 +1195,27 @@ func (x *Setting) GetValue() []byte {
 }
 
 type Open struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Format        string                 `protobuf:"bytes,1,opt,name=format,proto3" json:"format,omitempty"`
-	Location      []byte                 `protobuf:"bytes,2,opt,name=location,proto3" json:"location,omitempty"`
-	Header        bool                   `protobuf:"varint,3,opt,name=header,proto3" json:"header,omitempty"`
-	Expect        [][]byte               `protobuf:"bytes,4,rep,name=expect,proto3" json:"expect,omitempty"`
-	Options       []*Setting             `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Format   string                 `protobuf:"bytes,1,opt,name=format,proto3" json:"format,omitempty"`
+	Location []byte                 `protobuf:"bytes,2,opt,name=location,proto3" json:"location,omitempty"`
+	Header   bool                   `protobuf:"varint,3,opt,name=header,proto3" json:"header,omitempty"`
+	Expect   [][]byte               `protobuf:"bytes,4,rep,name=expect,proto3" json:"expect,omitempty"`
+	Options  []*Setting             `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
+	// Asks for the schema, vector types, version and suspicions.
+	Details bool `protobuf:"varint,6,opt,name=details,proto3" json:"details,omitempty"`
+	// If not 0, the handle of a Browse call, of which table is to be read.
+	Catalog uint64 `protobuf:"varint,7,opt,name=catalog,proto3" json:"catalog,omitempty"`
+	Table   []byte `protobuf:"bytes,8,opt,name=table,proto3" json:"table,omitempty"`
+	// If not 0, the handle of a Supply call.
+	Content       uint64 `protobuf:"varint,9,opt,name=content,proto3" json:"content,omitempty"`
+	ContentSize   int64  `protobuf:"varint,10,opt,name=content_size,json=contentSize,proto3" json:"content_size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Open) Reset() {
 	*x = Open{}
-	mi := &file_tieout_plugin_proto_msgTypes[10]
+	mi := &file_tieout_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -942,7 +1227,7 @@ func (x *Open) String() string {
 func (*Open) ProtoMessage() {}
 
 func (x *Open) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[10]
+	mi := &file_tieout_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -955,7 +1240,7 @@ func (x *Open) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Open.ProtoReflect.Descriptor instead.
 func (*Open) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{10}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Open) GetFormat() string {
@@ -993,18 +1278,57 @@ func (x *Open) GetOptions() []*Setting {
 	return nil
 }
 
+func (x *Open) GetDetails() bool {
+	if x != nil {
+		return x.Details
+	}
+	return false
+}
+
+func (x *Open) GetCatalog() uint64 {
+	if x != nil {
+		return x.Catalog
+	}
+	return 0
+}
+
+func (x *Open) GetTable() []byte {
+	if x != nil {
+		return x.Table
+	}
+	return nil
+}
+
+func (x *Open) GetContent() uint64 {
+	if x != nil {
+		return x.Content
+	}
+	return 0
+}
+
+func (x *Open) GetContentSize() int64 {
+	if x != nil {
+		return x.ContentSize
+	}
+	return 0
+}
+
 type Opened struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// False if the source has no column names.
-	Named         bool     `protobuf:"varint,1,opt,name=named,proto3" json:"named,omitempty"`
-	Columns       [][]byte `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
+	Named       bool          `protobuf:"varint,1,opt,name=named,proto3" json:"named,omitempty"`
+	Columns     [][]byte      `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
+	Schema      *Schema       `protobuf:"bytes,3,opt,name=schema,proto3" json:"schema,omitempty"`
+	VectorTypes []*VectorType `protobuf:"bytes,4,rep,name=vector_types,json=vectorTypes,proto3" json:"vector_types,omitempty"`
+	// Not empty if rows can be selected.
+	Version       []byte `protobuf:"bytes,5,opt,name=version,proto3" json:"version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Opened) Reset() {
 	*x = Opened{}
-	mi := &file_tieout_plugin_proto_msgTypes[11]
+	mi := &file_tieout_plugin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1016,7 +1340,7 @@ func (x *Opened) String() string {
 func (*Opened) ProtoMessage() {}
 
 func (x *Opened) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[11]
+	mi := &file_tieout_plugin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1029,7 +1353,7 @@ func (x *Opened) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Opened.ProtoReflect.Descriptor instead.
 func (*Opened) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{11}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Opened) GetNamed() bool {
@@ -1046,18 +1370,160 @@ func (x *Opened) GetColumns() [][]byte {
 	return nil
 }
 
+func (x *Opened) GetSchema() *Schema {
+	if x != nil {
+		return x.Schema
+	}
+	return nil
+}
+
+func (x *Opened) GetVectorTypes() []*VectorType {
+	if x != nil {
+		return x.VectorTypes
+	}
+	return nil
+}
+
+func (x *Opened) GetVersion() []byte {
+	if x != nil {
+		return x.Version
+	}
+	return nil
+}
+
+// Kinds and declarations have the values of sdk.Kind and sdk.Declarations.
+type Schema struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Fields        []*Schema_Field        `protobuf:"bytes,1,rep,name=fields,proto3" json:"fields,omitempty"`
+	Key           []uint32               `protobuf:"varint,2,rep,packed,name=key,proto3" json:"key,omitempty"`
+	Declares      uint32                 `protobuf:"varint,3,opt,name=declares,proto3" json:"declares,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Schema) Reset() {
+	*x = Schema{}
+	mi := &file_tieout_plugin_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Schema) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Schema) ProtoMessage() {}
+
+func (x *Schema) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Schema.ProtoReflect.Descriptor instead.
+func (*Schema) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Schema) GetFields() []*Schema_Field {
+	if x != nil {
+		return x.Fields
+	}
+	return nil
+}
+
+func (x *Schema) GetKey() []uint32 {
+	if x != nil {
+		return x.Key
+	}
+	return nil
+}
+
+func (x *Schema) GetDeclares() uint32 {
+	if x != nil {
+		return x.Declares
+	}
+	return 0
+}
+
+type VectorType struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Kind          uint32                 `protobuf:"varint,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Scale         uint32                 `protobuf:"varint,2,opt,name=scale,proto3" json:"scale,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *VectorType) Reset() {
+	*x = VectorType{}
+	mi := &file_tieout_plugin_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VectorType) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VectorType) ProtoMessage() {}
+
+func (x *VectorType) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VectorType.ProtoReflect.Descriptor instead.
+func (*VectorType) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *VectorType) GetKind() uint32 {
+	if x != nil {
+		return x.Kind
+	}
+	return 0
+}
+
+func (x *VectorType) GetScale() uint32 {
+	if x != nil {
+		return x.Scale
+	}
+	return 0
+}
+
 type Start struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// False for all the columns.
-	Projected     bool     `protobuf:"varint,1,opt,name=projected,proto3" json:"projected,omitempty"`
-	Columns       []uint32 `protobuf:"varint,2,rep,packed,name=columns,proto3" json:"columns,omitempty"`
+	Projected bool     `protobuf:"varint,1,opt,name=projected,proto3" json:"projected,omitempty"`
+	Columns   []uint32 `protobuf:"varint,2,rep,packed,name=columns,proto3" json:"columns,omitempty"`
+	// Batches may mark their nulls.
+	Nulls bool `protobuf:"varint,3,opt,name=nulls,proto3" json:"nulls,omitempty"`
+	// Batches are to be vectors.
+	Vectors bool `protobuf:"varint,4,opt,name=vectors,proto3" json:"vectors,omitempty"`
+	// False for all the rows. Each step is a row's number, from 0, less that of the one before.
+	Selected      bool     `protobuf:"varint,5,opt,name=selected,proto3" json:"selected,omitempty"`
+	RowSteps      []int64  `protobuf:"varint,6,rep,packed,name=row_steps,json=rowSteps,proto3" json:"row_steps,omitempty"`
+	Slots         []uint32 `protobuf:"varint,7,rep,packed,name=slots,proto3" json:"slots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Start) Reset() {
 	*x = Start{}
-	mi := &file_tieout_plugin_proto_msgTypes[12]
+	mi := &file_tieout_plugin_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1069,7 +1535,7 @@ func (x *Start) String() string {
 func (*Start) ProtoMessage() {}
 
 func (x *Start) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[12]
+	mi := &file_tieout_plugin_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1082,7 +1548,7 @@ func (x *Start) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Start.ProtoReflect.Descriptor instead.
 func (*Start) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{12}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Start) GetProjected() bool {
@@ -1099,6 +1565,479 @@ func (x *Start) GetColumns() []uint32 {
 	return nil
 }
 
+func (x *Start) GetNulls() bool {
+	if x != nil {
+		return x.Nulls
+	}
+	return false
+}
+
+func (x *Start) GetVectors() bool {
+	if x != nil {
+		return x.Vectors
+	}
+	return false
+}
+
+func (x *Start) GetSelected() bool {
+	if x != nil {
+		return x.Selected
+	}
+	return false
+}
+
+func (x *Start) GetRowSteps() []int64 {
+	if x != nil {
+		return x.RowSteps
+	}
+	return nil
+}
+
+func (x *Start) GetSlots() []uint32 {
+	if x != nil {
+		return x.Slots
+	}
+	return nil
+}
+
+// Filled says that a slot of shared memory holds payloads of these lengths, end to end.
+type Filled struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Slot          uint32                 `protobuf:"varint,1,opt,name=slot,proto3" json:"slot,omitempty"`
+	Lengths       []uint32               `protobuf:"varint,2,rep,packed,name=lengths,proto3" json:"lengths,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Filled) Reset() {
+	*x = Filled{}
+	mi := &file_tieout_plugin_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Filled) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Filled) ProtoMessage() {}
+
+func (x *Filled) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Filled.ProtoReflect.Descriptor instead.
+func (*Filled) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Filled) GetSlot() uint32 {
+	if x != nil {
+		return x.Slot
+	}
+	return 0
+}
+
+func (x *Filled) GetLengths() []uint32 {
+	if x != nil {
+		return x.Lengths
+	}
+	return nil
+}
+
+// A Handle names a call that is in progress.
+type Handle struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Those of a catalog.
+	Tables        [][]byte `protobuf:"bytes,2,rep,name=tables,proto3" json:"tables,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Handle) Reset() {
+	*x = Handle{}
+	mi := &file_tieout_plugin_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Handle) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Handle) ProtoMessage() {}
+
+func (x *Handle) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Handle.ProtoReflect.Descriptor instead.
+func (*Handle) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Handle) GetId() uint64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Handle) GetTables() [][]byte {
+	if x != nil {
+		return x.Tables
+	}
+	return nil
+}
+
+type Range struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Id     uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Offset int64                  `protobuf:"varint,2,opt,name=offset,proto3" json:"offset,omitempty"`
+	// At most 4 MiB.
+	Length        uint32 `protobuf:"varint,3,opt,name=length,proto3" json:"length,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Range) Reset() {
+	*x = Range{}
+	mi := &file_tieout_plugin_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Range) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Range) ProtoMessage() {}
+
+func (x *Range) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Range.ProtoReflect.Descriptor instead.
+func (*Range) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Range) GetId() uint64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Range) GetOffset() int64 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+func (x *Range) GetLength() uint32 {
+	if x != nil {
+		return x.Length
+	}
+	return 0
+}
+
+type RangeData struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Data          []byte                 `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	Error         *Error                 `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RangeData) Reset() {
+	*x = RangeData{}
+	mi := &file_tieout_plugin_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RangeData) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RangeData) ProtoMessage() {}
+
+func (x *RangeData) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RangeData.ProtoReflect.Descriptor instead.
+func (*RangeData) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *RangeData) GetId() uint64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *RangeData) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *RangeData) GetError() *Error {
+	if x != nil {
+		return x.Error
+	}
+	return nil
+}
+
+type StoreQuery struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Store string                 `protobuf:"bytes,1,opt,name=store,proto3" json:"store,omitempty"`
+	// Types that are valid to be assigned to Kind:
+	//
+	//	*StoreQuery_List
+	//	*StoreQuery_Stat
+	//	*StoreQuery_Read_
+	Kind          isStoreQuery_Kind `protobuf_oneof:"kind"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoreQuery) Reset() {
+	*x = StoreQuery{}
+	mi := &file_tieout_plugin_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoreQuery) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoreQuery) ProtoMessage() {}
+
+func (x *StoreQuery) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoreQuery.ProtoReflect.Descriptor instead.
+func (*StoreQuery) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *StoreQuery) GetStore() string {
+	if x != nil {
+		return x.Store
+	}
+	return ""
+}
+
+func (x *StoreQuery) GetKind() isStoreQuery_Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return nil
+}
+
+func (x *StoreQuery) GetList() []byte {
+	if x != nil {
+		if x, ok := x.Kind.(*StoreQuery_List); ok {
+			return x.List
+		}
+	}
+	return nil
+}
+
+func (x *StoreQuery) GetStat() []byte {
+	if x != nil {
+		if x, ok := x.Kind.(*StoreQuery_Stat); ok {
+			return x.Stat
+		}
+	}
+	return nil
+}
+
+func (x *StoreQuery) GetRead() *StoreQuery_Read {
+	if x != nil {
+		if x, ok := x.Kind.(*StoreQuery_Read_); ok {
+			return x.Read
+		}
+	}
+	return nil
+}
+
+type isStoreQuery_Kind interface {
+	isStoreQuery_Kind()
+}
+
+type StoreQuery_List struct {
+	List []byte `protobuf:"bytes,2,opt,name=list,proto3,oneof"`
+}
+
+type StoreQuery_Stat struct {
+	Stat []byte `protobuf:"bytes,3,opt,name=stat,proto3,oneof"`
+}
+
+type StoreQuery_Read_ struct {
+	Read *StoreQuery_Read `protobuf:"bytes,4,opt,name=read,proto3,oneof"`
+}
+
+func (*StoreQuery_List) isStoreQuery_Kind() {}
+
+func (*StoreQuery_Stat) isStoreQuery_Kind() {}
+
+func (*StoreQuery_Read_) isStoreQuery_Kind() {}
+
+type Objects struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Objects       []*Object              `protobuf:"bytes,1,rep,name=objects,proto3" json:"objects,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Objects) Reset() {
+	*x = Objects{}
+	mi := &file_tieout_plugin_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Objects) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Objects) ProtoMessage() {}
+
+func (x *Objects) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Objects.ProtoReflect.Descriptor instead.
+func (*Objects) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Objects) GetObjects() []*Object {
+	if x != nil {
+		return x.Objects
+	}
+	return nil
+}
+
+type Object struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Url           []byte                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	Size          int64                  `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	Version       []byte                 `protobuf:"bytes,3,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Object) Reset() {
+	*x = Object{}
+	mi := &file_tieout_plugin_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Object) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Object) ProtoMessage() {}
+
+func (x *Object) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Object.ProtoReflect.Descriptor instead.
+func (*Object) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *Object) GetUrl() []byte {
+	if x != nil {
+		return x.Url
+	}
+	return nil
+}
+
+func (x *Object) GetSize() int64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *Object) GetVersion() []byte {
+	if x != nil {
+		return x.Version
+	}
+	return nil
+}
+
 type Demand struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1107,7 +2046,7 @@ type Demand struct {
 
 func (x *Demand) Reset() {
 	*x = Demand{}
-	mi := &file_tieout_plugin_proto_msgTypes[13]
+	mi := &file_tieout_plugin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1119,7 +2058,7 @@ func (x *Demand) String() string {
 func (*Demand) ProtoMessage() {}
 
 func (x *Demand) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[13]
+	mi := &file_tieout_plugin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1132,7 +2071,7 @@ func (x *Demand) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Demand.ProtoReflect.Descriptor instead.
 func (*Demand) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{13}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{24}
 }
 
 type Delivery struct {
@@ -1146,7 +2085,7 @@ type Delivery struct {
 
 func (x *Delivery) Reset() {
 	*x = Delivery{}
-	mi := &file_tieout_plugin_proto_msgTypes[14]
+	mi := &file_tieout_plugin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1158,7 +2097,7 @@ func (x *Delivery) String() string {
 func (*Delivery) ProtoMessage() {}
 
 func (x *Delivery) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[14]
+	mi := &file_tieout_plugin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1171,7 +2110,7 @@ func (x *Delivery) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Delivery.ProtoReflect.Descriptor instead.
 func (*Delivery) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{14}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Delivery) GetSink() string {
@@ -1207,7 +2146,7 @@ type Table struct {
 
 func (x *Table) Reset() {
 	*x = Table{}
-	mi := &file_tieout_plugin_proto_msgTypes[15]
+	mi := &file_tieout_plugin_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1219,7 +2158,7 @@ func (x *Table) String() string {
 func (*Table) ProtoMessage() {}
 
 func (x *Table) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[15]
+	mi := &file_tieout_plugin_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1232,7 +2171,7 @@ func (x *Table) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Table.ProtoReflect.Descriptor instead.
 func (*Table) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{15}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Table) GetName() []byte {
@@ -1273,7 +2212,7 @@ type Column struct {
 
 func (x *Column) Reset() {
 	*x = Column{}
-	mi := &file_tieout_plugin_proto_msgTypes[16]
+	mi := &file_tieout_plugin_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1285,7 +2224,7 @@ func (x *Column) String() string {
 func (*Column) ProtoMessage() {}
 
 func (x *Column) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[16]
+	mi := &file_tieout_plugin_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1298,7 +2237,7 @@ func (x *Column) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Column.ProtoReflect.Descriptor instead.
 func (*Column) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{16}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Column) GetName() []byte {
@@ -1328,7 +2267,7 @@ type Pull struct {
 
 func (x *Pull) Reset() {
 	*x = Pull{}
-	mi := &file_tieout_plugin_proto_msgTypes[17]
+	mi := &file_tieout_plugin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1340,7 +2279,7 @@ func (x *Pull) String() string {
 func (*Pull) ProtoMessage() {}
 
 func (x *Pull) ProtoReflect() protoreflect.Message {
-	mi := &file_tieout_plugin_proto_msgTypes[17]
+	mi := &file_tieout_plugin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1353,7 +2292,7 @@ func (x *Pull) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pull.ProtoReflect.Descriptor instead.
 func (*Pull) Descriptor() ([]byte, []int) {
-	return file_tieout_plugin_proto_rawDescGZIP(), []int{17}
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Pull) GetPass() uint64 {
@@ -1377,17 +2316,239 @@ func (x *Pull) GetClose() bool {
 	return false
 }
 
+type Suspicion_Fix struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          []byte                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Value         []byte                 `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	Option        bool                   `protobuf:"varint,3,opt,name=option,proto3" json:"option,omitempty"`
+	Column        []byte                 `protobuf:"bytes,4,opt,name=column,proto3" json:"column,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Suspicion_Fix) Reset() {
+	*x = Suspicion_Fix{}
+	mi := &file_tieout_plugin_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Suspicion_Fix) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Suspicion_Fix) ProtoMessage() {}
+
+func (x *Suspicion_Fix) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Suspicion_Fix.ProtoReflect.Descriptor instead.
+func (*Suspicion_Fix) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{8, 0}
+}
+
+func (x *Suspicion_Fix) GetName() []byte {
+	if x != nil {
+		return x.Name
+	}
+	return nil
+}
+
+func (x *Suspicion_Fix) GetValue() []byte {
+	if x != nil {
+		return x.Value
+	}
+	return nil
+}
+
+func (x *Suspicion_Fix) GetOption() bool {
+	if x != nil {
+		return x.Option
+	}
+	return false
+}
+
+func (x *Suspicion_Fix) GetColumn() []byte {
+	if x != nil {
+		return x.Column
+	}
+	return nil
+}
+
+type Schema_Field struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Kind          uint32                 `protobuf:"varint,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Declared      []byte                 `protobuf:"bytes,2,opt,name=declared,proto3" json:"declared,omitempty"`
+	Length        int64                  `protobuf:"varint,3,opt,name=length,proto3" json:"length,omitempty"`
+	Precision     int64                  `protobuf:"varint,4,opt,name=precision,proto3" json:"precision,omitempty"`
+	Scale         int64                  `protobuf:"varint,5,opt,name=scale,proto3" json:"scale,omitempty"`
+	Padded        bool                   `protobuf:"varint,6,opt,name=padded,proto3" json:"padded,omitempty"`
+	NotNull       bool                   `protobuf:"varint,7,opt,name=not_null,json=notNull,proto3" json:"not_null,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Schema_Field) Reset() {
+	*x = Schema_Field{}
+	mi := &file_tieout_plugin_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Schema_Field) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Schema_Field) ProtoMessage() {}
+
+func (x *Schema_Field) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Schema_Field.ProtoReflect.Descriptor instead.
+func (*Schema_Field) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{14, 0}
+}
+
+func (x *Schema_Field) GetKind() uint32 {
+	if x != nil {
+		return x.Kind
+	}
+	return 0
+}
+
+func (x *Schema_Field) GetDeclared() []byte {
+	if x != nil {
+		return x.Declared
+	}
+	return nil
+}
+
+func (x *Schema_Field) GetLength() int64 {
+	if x != nil {
+		return x.Length
+	}
+	return 0
+}
+
+func (x *Schema_Field) GetPrecision() int64 {
+	if x != nil {
+		return x.Precision
+	}
+	return 0
+}
+
+func (x *Schema_Field) GetScale() int64 {
+	if x != nil {
+		return x.Scale
+	}
+	return 0
+}
+
+func (x *Schema_Field) GetPadded() bool {
+	if x != nil {
+		return x.Padded
+	}
+	return false
+}
+
+func (x *Schema_Field) GetNotNull() bool {
+	if x != nil {
+		return x.NotNull
+	}
+	return false
+}
+
+type StoreQuery_Read struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Object        *Object                `protobuf:"bytes,1,opt,name=object,proto3" json:"object,omitempty"`
+	Offset        int64                  `protobuf:"varint,2,opt,name=offset,proto3" json:"offset,omitempty"`
+	Length        int64                  `protobuf:"varint,3,opt,name=length,proto3" json:"length,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoreQuery_Read) Reset() {
+	*x = StoreQuery_Read{}
+	mi := &file_tieout_plugin_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoreQuery_Read) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoreQuery_Read) ProtoMessage() {}
+
+func (x *StoreQuery_Read) ProtoReflect() protoreflect.Message {
+	mi := &file_tieout_plugin_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoreQuery_Read.ProtoReflect.Descriptor instead.
+func (*StoreQuery_Read) Descriptor() ([]byte, []int) {
+	return file_tieout_plugin_proto_rawDescGZIP(), []int{21, 0}
+}
+
+func (x *StoreQuery_Read) GetObject() *Object {
+	if x != nil {
+		return x.Object
+	}
+	return nil
+}
+
+func (x *StoreQuery_Read) GetOffset() int64 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+func (x *StoreQuery_Read) GetLength() int64 {
+	if x != nil {
+		return x.Length
+	}
+	return 0
+}
+
 var File_tieout_plugin_proto protoreflect.FileDescriptor
 
 const file_tieout_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\x13tieout_plugin.proto\x12\x10tieout.plugin.v1\"\x11\n" +
-	"\x0fDescribeRequest\"\x9b\x01\n" +
+	"\x0fDescribeRequest\"\xf1\x01\n" +
 	"\tExtension\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x122\n" +
 	"\aformats\x18\x03 \x03(\v2\x18.tieout.plugin.v1.FormatR\aformats\x12,\n" +
-	"\x05sinks\x18\x04 \x03(\v2\x16.tieout.plugin.v1.SinkR\x05sinks\"\x98\x02\n" +
+	"\x05sinks\x18\x04 \x03(\v2\x16.tieout.plugin.v1.SinkR\x05sinks\x12/\n" +
+	"\x06stores\x18\x05 \x03(\v2\x17.tieout.plugin.v1.StoreR\x06stores\x12#\n" +
+	"\rshared_memory\x18\x06 \x01(\bR\fsharedMemory\"\xca\x02\n" +
 	"\x06Format\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04help\x18\x02 \x01(\tR\x04help\x12\x1e\n" +
@@ -1397,12 +2558,18 @@ const file_tieout_plugin_proto_rawDesc = "" +
 	"\aschemes\x18\x04 \x03(\tR\aschemes\x127\n" +
 	"\x06access\x18\x05 \x01(\x0e2\x1f.tieout.plugin.v1.Format.AccessR\x06access\x12\x12\n" +
 	"\x04text\x18\x06 \x01(\bR\x04text\x122\n" +
-	"\aoptions\x18\a \x03(\v2\x18.tieout.plugin.v1.OptionR\aoptions\"+\n" +
+	"\aoptions\x18\a \x03(\v2\x18.tieout.plugin.v1.OptionR\aoptions\x12\x18\n" +
+	"\acatalog\x18\b \x01(\bR\acatalog\x12\x16\n" +
+	"\x06ranges\x18\t \x01(\bR\x06ranges\"+\n" +
 	"\x06Access\x12\n" +
 	"\n" +
 	"\x06STREAM\x10\x00\x12\b\n" +
 	"\x04FILE\x10\x01\x12\v\n" +
-	"\aLOCATOR\x10\x02\"b\n" +
+	"\aLOCATOR\x10\x02\"I\n" +
+	"\x05Store\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
+	"\x04help\x18\x02 \x01(\tR\x04help\x12\x18\n" +
+	"\aschemes\x18\x03 \x03(\tR\aschemes\"b\n" +
 	"\x04Sink\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04help\x18\x02 \x01(\tR\x04help\x122\n" +
@@ -1413,7 +2580,7 @@ const file_tieout_plugin_proto_rawDesc = "" +
 	"\adefault\x18\x03 \x01(\fR\adefault\x12\x1a\n" +
 	"\brequired\x18\x04 \x01(\bR\brequired\x12\x16\n" +
 	"\x06secret\x18\x05 \x01(\bR\x06secret\x12\x12\n" +
-	"\x04path\x18\x06 \x01(\bR\x04path\"\x85\x03\n" +
+	"\x04path\x18\x06 \x01(\bR\x04path\"\xaf\x05\n" +
 	"\x05Frame\x12\x1a\n" +
 	"\apayload\x18\x01 \x01(\fH\x00R\apayload\x12)\n" +
 	"\x03end\x18\x02 \x01(\v2\x15.tieout.plugin.v1.EndH\x00R\x03end\x12,\n" +
@@ -1422,16 +2589,37 @@ const file_tieout_plugin_proto_rawDesc = "" +
 	"\x05start\x18\x05 \x01(\v2\x17.tieout.plugin.v1.StartH\x00R\x05start\x122\n" +
 	"\x06demand\x18\x06 \x01(\v2\x18.tieout.plugin.v1.DemandH\x00R\x06demand\x128\n" +
 	"\bdelivery\x18\a \x01(\v2\x1a.tieout.plugin.v1.DeliveryH\x00R\bdelivery\x12,\n" +
-	"\x04pull\x18\b \x01(\v2\x16.tieout.plugin.v1.PullH\x00R\x04pullB\x06\n" +
-	"\x04kind\"d\n" +
+	"\x04pull\x18\b \x01(\v2\x16.tieout.plugin.v1.PullH\x00R\x04pull\x122\n" +
+	"\x06filled\x18\t \x01(\v2\x18.tieout.plugin.v1.FilledH\x00R\x06filled\x12\x1a\n" +
+	"\avacated\x18\n" +
+	" \x01(\rH\x00R\avacated\x122\n" +
+	"\x06handle\x18\v \x01(\v2\x18.tieout.plugin.v1.HandleH\x00R\x06handle\x12/\n" +
+	"\x05range\x18\f \x01(\v2\x17.tieout.plugin.v1.RangeH\x00R\x05range\x12<\n" +
+	"\n" +
+	"range_data\x18\r \x01(\v2\x1b.tieout.plugin.v1.RangeDataH\x00R\trangeData\x125\n" +
+	"\aobjects\x18\x0e \x01(\v2\x19.tieout.plugin.v1.ObjectsH\x00R\aobjectsB\x06\n" +
+	"\x04kind\"\xa1\x01\n" +
 	"\x03End\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12-\n" +
 	"\x05error\x18\x02 \x01(\v2\x17.tieout.plugin.v1.ErrorR\x05error\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\fR\bwarnings\"d\n" +
+	"\bwarnings\x18\x03 \x03(\fR\bwarnings\x12;\n" +
+	"\n" +
+	"suspicions\x18\x04 \x03(\v2\x1b.tieout.plugin.v1.SuspicionR\n" +
+	"suspicions\"\xcf\x01\n" +
+	"\tSuspicion\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\fR\x04kind\x12\x1a\n" +
+	"\bevidence\x18\x02 \x01(\fR\bevidence\x121\n" +
+	"\x03fix\x18\x03 \x03(\v2\x1f.tieout.plugin.v1.Suspicion.FixR\x03fix\x1a_\n" +
+	"\x03Fix\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\fR\x04name\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value\x12\x16\n" +
+	"\x06option\x18\x03 \x01(\bR\x06option\x12\x16\n" +
+	"\x06column\x18\x04 \x01(\fR\x06column\"\x81\x01\n" +
 	"\x05Error\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x12\x18\n" +
 	"\arefused\x18\x02 \x01(\bR\arefused\x12-\n" +
-	"\x05place\x18\x03 \x01(\v2\x17.tieout.plugin.v1.PlaceR\x05place\"\xaa\x01\n" +
+	"\x05place\x18\x03 \x01(\v2\x17.tieout.plugin.v1.PlaceR\x05place\x12\x1b\n" +
+	"\tnot_exist\x18\x04 \x01(\bR\bnotExist\"\xaa\x01\n" +
 	"\x05Place\x12\x16\n" +
 	"\x06record\x18\x01 \x01(\x03R\x06record\x12\x1f\n" +
 	"\vrecord_line\x18\x02 \x01(\x03R\n" +
@@ -1443,19 +2631,80 @@ const file_tieout_plugin_proto_rawDesc = "" +
 	"\x04text\x18\a \x01(\fR\x04text\"3\n" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\fR\x04name\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\fR\x05value\"\x9f\x01\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value\"\xa6\x02\n" +
 	"\x04Open\x12\x16\n" +
 	"\x06format\x18\x01 \x01(\tR\x06format\x12\x1a\n" +
 	"\blocation\x18\x02 \x01(\fR\blocation\x12\x16\n" +
 	"\x06header\x18\x03 \x01(\bR\x06header\x12\x16\n" +
 	"\x06expect\x18\x04 \x03(\fR\x06expect\x123\n" +
-	"\aoptions\x18\x05 \x03(\v2\x19.tieout.plugin.v1.SettingR\aoptions\"8\n" +
+	"\aoptions\x18\x05 \x03(\v2\x19.tieout.plugin.v1.SettingR\aoptions\x12\x18\n" +
+	"\adetails\x18\x06 \x01(\bR\adetails\x12\x18\n" +
+	"\acatalog\x18\a \x01(\x04R\acatalog\x12\x14\n" +
+	"\x05table\x18\b \x01(\fR\x05table\x12\x18\n" +
+	"\acontent\x18\t \x01(\x04R\acontent\x12!\n" +
+	"\fcontent_size\x18\n" +
+	" \x01(\x03R\vcontentSize\"\xc5\x01\n" +
 	"\x06Opened\x12\x14\n" +
 	"\x05named\x18\x01 \x01(\bR\x05named\x12\x18\n" +
-	"\acolumns\x18\x02 \x03(\fR\acolumns\"?\n" +
+	"\acolumns\x18\x02 \x03(\fR\acolumns\x120\n" +
+	"\x06schema\x18\x03 \x01(\v2\x18.tieout.plugin.v1.SchemaR\x06schema\x12?\n" +
+	"\fvector_types\x18\x04 \x03(\v2\x1c.tieout.plugin.v1.VectorTypeR\vvectorTypes\x12\x18\n" +
+	"\aversion\x18\x05 \x01(\fR\aversion\"\xa7\x02\n" +
+	"\x06Schema\x126\n" +
+	"\x06fields\x18\x01 \x03(\v2\x1e.tieout.plugin.v1.Schema.FieldR\x06fields\x12\x10\n" +
+	"\x03key\x18\x02 \x03(\rR\x03key\x12\x1a\n" +
+	"\bdeclares\x18\x03 \x01(\rR\bdeclares\x1a\xb6\x01\n" +
+	"\x05Field\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x1a\n" +
+	"\bdeclared\x18\x02 \x01(\fR\bdeclared\x12\x16\n" +
+	"\x06length\x18\x03 \x01(\x03R\x06length\x12\x1c\n" +
+	"\tprecision\x18\x04 \x01(\x03R\tprecision\x12\x14\n" +
+	"\x05scale\x18\x05 \x01(\x03R\x05scale\x12\x16\n" +
+	"\x06padded\x18\x06 \x01(\bR\x06padded\x12\x19\n" +
+	"\bnot_null\x18\a \x01(\bR\anotNull\"6\n" +
+	"\n" +
+	"VectorType\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x14\n" +
+	"\x05scale\x18\x02 \x01(\rR\x05scale\"\xbe\x01\n" +
 	"\x05Start\x12\x1c\n" +
 	"\tprojected\x18\x01 \x01(\bR\tprojected\x12\x18\n" +
-	"\acolumns\x18\x02 \x03(\rR\acolumns\"\b\n" +
+	"\acolumns\x18\x02 \x03(\rR\acolumns\x12\x14\n" +
+	"\x05nulls\x18\x03 \x01(\bR\x05nulls\x12\x18\n" +
+	"\avectors\x18\x04 \x01(\bR\avectors\x12\x1a\n" +
+	"\bselected\x18\x05 \x01(\bR\bselected\x12\x1b\n" +
+	"\trow_steps\x18\x06 \x03(\x03R\browSteps\x12\x14\n" +
+	"\x05slots\x18\a \x03(\rR\x05slots\"6\n" +
+	"\x06Filled\x12\x12\n" +
+	"\x04slot\x18\x01 \x01(\rR\x04slot\x12\x18\n" +
+	"\alengths\x18\x02 \x03(\rR\alengths\"0\n" +
+	"\x06Handle\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x16\n" +
+	"\x06tables\x18\x02 \x03(\fR\x06tables\"G\n" +
+	"\x05Range\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x16\n" +
+	"\x06offset\x18\x02 \x01(\x03R\x06offset\x12\x16\n" +
+	"\x06length\x18\x03 \x01(\rR\x06length\"^\n" +
+	"\tRangeData\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\x12-\n" +
+	"\x05error\x18\x03 \x01(\v2\x17.tieout.plugin.v1.ErrorR\x05error\"\xf9\x01\n" +
+	"\n" +
+	"StoreQuery\x12\x14\n" +
+	"\x05store\x18\x01 \x01(\tR\x05store\x12\x14\n" +
+	"\x04list\x18\x02 \x01(\fH\x00R\x04list\x12\x14\n" +
+	"\x04stat\x18\x03 \x01(\fH\x00R\x04stat\x127\n" +
+	"\x04read\x18\x04 \x01(\v2!.tieout.plugin.v1.StoreQuery.ReadH\x00R\x04read\x1ah\n" +
+	"\x04Read\x120\n" +
+	"\x06object\x18\x01 \x01(\v2\x18.tieout.plugin.v1.ObjectR\x06object\x12\x16\n" +
+	"\x06offset\x18\x02 \x01(\x03R\x06offset\x12\x16\n" +
+	"\x06length\x18\x03 \x01(\x03R\x06lengthB\x06\n" +
+	"\x04kind\"=\n" +
+	"\aObjects\x122\n" +
+	"\aobjects\x18\x01 \x03(\v2\x18.tieout.plugin.v1.ObjectR\aobjects\"H\n" +
+	"\x06Object\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\fR\x03url\x12\x12\n" +
+	"\x04size\x18\x02 \x01(\x03R\x04size\x12\x18\n" +
+	"\aversion\x18\x03 \x01(\fR\aversion\"\b\n" +
 	"\x06Demand\"\x84\x01\n" +
 	"\bDelivery\x12\x12\n" +
 	"\x04sink\x18\x01 \x01(\tR\x04sink\x12/\n" +
@@ -1477,11 +2726,14 @@ const file_tieout_plugin_proto_rawDesc = "" +
 	"\x04Pull\x12\x12\n" +
 	"\x04pass\x18\x01 \x01(\x04R\x04pass\x12\x14\n" +
 	"\x05table\x18\x02 \x01(\rR\x05table\x12\x14\n" +
-	"\x05close\x18\x03 \x01(\bR\x05close2\xd3\x01\n" +
+	"\x05close\x18\x03 \x01(\bR\x05close2\x95\x03\n" +
 	"\x06Plugin\x12J\n" +
 	"\bDescribe\x12!.tieout.plugin.v1.DescribeRequest\x1a\x1b.tieout.plugin.v1.Extension\x12<\n" +
 	"\x04Read\x12\x17.tieout.plugin.v1.Frame\x1a\x17.tieout.plugin.v1.Frame(\x010\x01\x12?\n" +
-	"\aDeliver\x12\x17.tieout.plugin.v1.Frame\x1a\x17.tieout.plugin.v1.Frame(\x010\x01B/Z-github.com/tieout/tieout/sdk/internal/wire/pbb\x06proto3"
+	"\aDeliver\x12\x17.tieout.plugin.v1.Frame\x1a\x17.tieout.plugin.v1.Frame(\x010\x01\x12>\n" +
+	"\x06Browse\x12\x17.tieout.plugin.v1.Frame\x1a\x17.tieout.plugin.v1.Frame(\x010\x01\x12>\n" +
+	"\x06Supply\x12\x17.tieout.plugin.v1.Frame\x1a\x17.tieout.plugin.v1.Frame(\x010\x01\x12@\n" +
+	"\x05Query\x12\x1c.tieout.plugin.v1.StoreQuery\x1a\x17.tieout.plugin.v1.Frame0\x01B/Z-github.com/tieout/tieout/sdk/internal/wire/pbb\x06proto3"
 
 var (
 	file_tieout_plugin_proto_rawDescOnce sync.Once
@@ -1496,60 +2748,95 @@ func file_tieout_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_tieout_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tieout_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_tieout_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
 var file_tieout_plugin_proto_goTypes = []any{
 	(Format_Access)(0),      // 0: tieout.plugin.v1.Format.Access
 	(Column_Type)(0),        // 1: tieout.plugin.v1.Column.Type
 	(*DescribeRequest)(nil), // 2: tieout.plugin.v1.DescribeRequest
 	(*Extension)(nil),       // 3: tieout.plugin.v1.Extension
 	(*Format)(nil),          // 4: tieout.plugin.v1.Format
-	(*Sink)(nil),            // 5: tieout.plugin.v1.Sink
-	(*Option)(nil),          // 6: tieout.plugin.v1.Option
-	(*Frame)(nil),           // 7: tieout.plugin.v1.Frame
-	(*End)(nil),             // 8: tieout.plugin.v1.End
-	(*Error)(nil),           // 9: tieout.plugin.v1.Error
-	(*Place)(nil),           // 10: tieout.plugin.v1.Place
-	(*Setting)(nil),         // 11: tieout.plugin.v1.Setting
-	(*Open)(nil),            // 12: tieout.plugin.v1.Open
-	(*Opened)(nil),          // 13: tieout.plugin.v1.Opened
-	(*Start)(nil),           // 14: tieout.plugin.v1.Start
-	(*Demand)(nil),          // 15: tieout.plugin.v1.Demand
-	(*Delivery)(nil),        // 16: tieout.plugin.v1.Delivery
-	(*Table)(nil),           // 17: tieout.plugin.v1.Table
-	(*Column)(nil),          // 18: tieout.plugin.v1.Column
-	(*Pull)(nil),            // 19: tieout.plugin.v1.Pull
+	(*Store)(nil),           // 5: tieout.plugin.v1.Store
+	(*Sink)(nil),            // 6: tieout.plugin.v1.Sink
+	(*Option)(nil),          // 7: tieout.plugin.v1.Option
+	(*Frame)(nil),           // 8: tieout.plugin.v1.Frame
+	(*End)(nil),             // 9: tieout.plugin.v1.End
+	(*Suspicion)(nil),       // 10: tieout.plugin.v1.Suspicion
+	(*Error)(nil),           // 11: tieout.plugin.v1.Error
+	(*Place)(nil),           // 12: tieout.plugin.v1.Place
+	(*Setting)(nil),         // 13: tieout.plugin.v1.Setting
+	(*Open)(nil),            // 14: tieout.plugin.v1.Open
+	(*Opened)(nil),          // 15: tieout.plugin.v1.Opened
+	(*Schema)(nil),          // 16: tieout.plugin.v1.Schema
+	(*VectorType)(nil),      // 17: tieout.plugin.v1.VectorType
+	(*Start)(nil),           // 18: tieout.plugin.v1.Start
+	(*Filled)(nil),          // 19: tieout.plugin.v1.Filled
+	(*Handle)(nil),          // 20: tieout.plugin.v1.Handle
+	(*Range)(nil),           // 21: tieout.plugin.v1.Range
+	(*RangeData)(nil),       // 22: tieout.plugin.v1.RangeData
+	(*StoreQuery)(nil),      // 23: tieout.plugin.v1.StoreQuery
+	(*Objects)(nil),         // 24: tieout.plugin.v1.Objects
+	(*Object)(nil),          // 25: tieout.plugin.v1.Object
+	(*Demand)(nil),          // 26: tieout.plugin.v1.Demand
+	(*Delivery)(nil),        // 27: tieout.plugin.v1.Delivery
+	(*Table)(nil),           // 28: tieout.plugin.v1.Table
+	(*Column)(nil),          // 29: tieout.plugin.v1.Column
+	(*Pull)(nil),            // 30: tieout.plugin.v1.Pull
+	(*Suspicion_Fix)(nil),   // 31: tieout.plugin.v1.Suspicion.Fix
+	(*Schema_Field)(nil),    // 32: tieout.plugin.v1.Schema.Field
+	(*StoreQuery_Read)(nil), // 33: tieout.plugin.v1.StoreQuery.Read
 }
 var file_tieout_plugin_proto_depIdxs = []int32{
 	4,  // 0: tieout.plugin.v1.Extension.formats:type_name -> tieout.plugin.v1.Format
-	5,  // 1: tieout.plugin.v1.Extension.sinks:type_name -> tieout.plugin.v1.Sink
-	0,  // 2: tieout.plugin.v1.Format.access:type_name -> tieout.plugin.v1.Format.Access
-	6,  // 3: tieout.plugin.v1.Format.options:type_name -> tieout.plugin.v1.Option
-	6,  // 4: tieout.plugin.v1.Sink.options:type_name -> tieout.plugin.v1.Option
-	8,  // 5: tieout.plugin.v1.Frame.end:type_name -> tieout.plugin.v1.End
-	12, // 6: tieout.plugin.v1.Frame.open:type_name -> tieout.plugin.v1.Open
-	13, // 7: tieout.plugin.v1.Frame.opened:type_name -> tieout.plugin.v1.Opened
-	14, // 8: tieout.plugin.v1.Frame.start:type_name -> tieout.plugin.v1.Start
-	15, // 9: tieout.plugin.v1.Frame.demand:type_name -> tieout.plugin.v1.Demand
-	16, // 10: tieout.plugin.v1.Frame.delivery:type_name -> tieout.plugin.v1.Delivery
-	19, // 11: tieout.plugin.v1.Frame.pull:type_name -> tieout.plugin.v1.Pull
-	9,  // 12: tieout.plugin.v1.End.error:type_name -> tieout.plugin.v1.Error
-	10, // 13: tieout.plugin.v1.Error.place:type_name -> tieout.plugin.v1.Place
-	11, // 14: tieout.plugin.v1.Open.options:type_name -> tieout.plugin.v1.Setting
-	17, // 15: tieout.plugin.v1.Delivery.tables:type_name -> tieout.plugin.v1.Table
-	11, // 16: tieout.plugin.v1.Delivery.options:type_name -> tieout.plugin.v1.Setting
-	18, // 17: tieout.plugin.v1.Table.columns:type_name -> tieout.plugin.v1.Column
-	1,  // 18: tieout.plugin.v1.Column.type:type_name -> tieout.plugin.v1.Column.Type
-	2,  // 19: tieout.plugin.v1.Plugin.Describe:input_type -> tieout.plugin.v1.DescribeRequest
-	7,  // 20: tieout.plugin.v1.Plugin.Read:input_type -> tieout.plugin.v1.Frame
-	7,  // 21: tieout.plugin.v1.Plugin.Deliver:input_type -> tieout.plugin.v1.Frame
-	3,  // 22: tieout.plugin.v1.Plugin.Describe:output_type -> tieout.plugin.v1.Extension
-	7,  // 23: tieout.plugin.v1.Plugin.Read:output_type -> tieout.plugin.v1.Frame
-	7,  // 24: tieout.plugin.v1.Plugin.Deliver:output_type -> tieout.plugin.v1.Frame
-	22, // [22:25] is the sub-list for method output_type
-	19, // [19:22] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	6,  // 1: tieout.plugin.v1.Extension.sinks:type_name -> tieout.plugin.v1.Sink
+	5,  // 2: tieout.plugin.v1.Extension.stores:type_name -> tieout.plugin.v1.Store
+	0,  // 3: tieout.plugin.v1.Format.access:type_name -> tieout.plugin.v1.Format.Access
+	7,  // 4: tieout.plugin.v1.Format.options:type_name -> tieout.plugin.v1.Option
+	7,  // 5: tieout.plugin.v1.Sink.options:type_name -> tieout.plugin.v1.Option
+	9,  // 6: tieout.plugin.v1.Frame.end:type_name -> tieout.plugin.v1.End
+	14, // 7: tieout.plugin.v1.Frame.open:type_name -> tieout.plugin.v1.Open
+	15, // 8: tieout.plugin.v1.Frame.opened:type_name -> tieout.plugin.v1.Opened
+	18, // 9: tieout.plugin.v1.Frame.start:type_name -> tieout.plugin.v1.Start
+	26, // 10: tieout.plugin.v1.Frame.demand:type_name -> tieout.plugin.v1.Demand
+	27, // 11: tieout.plugin.v1.Frame.delivery:type_name -> tieout.plugin.v1.Delivery
+	30, // 12: tieout.plugin.v1.Frame.pull:type_name -> tieout.plugin.v1.Pull
+	19, // 13: tieout.plugin.v1.Frame.filled:type_name -> tieout.plugin.v1.Filled
+	20, // 14: tieout.plugin.v1.Frame.handle:type_name -> tieout.plugin.v1.Handle
+	21, // 15: tieout.plugin.v1.Frame.range:type_name -> tieout.plugin.v1.Range
+	22, // 16: tieout.plugin.v1.Frame.range_data:type_name -> tieout.plugin.v1.RangeData
+	24, // 17: tieout.plugin.v1.Frame.objects:type_name -> tieout.plugin.v1.Objects
+	11, // 18: tieout.plugin.v1.End.error:type_name -> tieout.plugin.v1.Error
+	10, // 19: tieout.plugin.v1.End.suspicions:type_name -> tieout.plugin.v1.Suspicion
+	31, // 20: tieout.plugin.v1.Suspicion.fix:type_name -> tieout.plugin.v1.Suspicion.Fix
+	12, // 21: tieout.plugin.v1.Error.place:type_name -> tieout.plugin.v1.Place
+	13, // 22: tieout.plugin.v1.Open.options:type_name -> tieout.plugin.v1.Setting
+	16, // 23: tieout.plugin.v1.Opened.schema:type_name -> tieout.plugin.v1.Schema
+	17, // 24: tieout.plugin.v1.Opened.vector_types:type_name -> tieout.plugin.v1.VectorType
+	32, // 25: tieout.plugin.v1.Schema.fields:type_name -> tieout.plugin.v1.Schema.Field
+	11, // 26: tieout.plugin.v1.RangeData.error:type_name -> tieout.plugin.v1.Error
+	33, // 27: tieout.plugin.v1.StoreQuery.read:type_name -> tieout.plugin.v1.StoreQuery.Read
+	25, // 28: tieout.plugin.v1.Objects.objects:type_name -> tieout.plugin.v1.Object
+	28, // 29: tieout.plugin.v1.Delivery.tables:type_name -> tieout.plugin.v1.Table
+	13, // 30: tieout.plugin.v1.Delivery.options:type_name -> tieout.plugin.v1.Setting
+	29, // 31: tieout.plugin.v1.Table.columns:type_name -> tieout.plugin.v1.Column
+	1,  // 32: tieout.plugin.v1.Column.type:type_name -> tieout.plugin.v1.Column.Type
+	25, // 33: tieout.plugin.v1.StoreQuery.Read.object:type_name -> tieout.plugin.v1.Object
+	2,  // 34: tieout.plugin.v1.Plugin.Describe:input_type -> tieout.plugin.v1.DescribeRequest
+	8,  // 35: tieout.plugin.v1.Plugin.Read:input_type -> tieout.plugin.v1.Frame
+	8,  // 36: tieout.plugin.v1.Plugin.Deliver:input_type -> tieout.plugin.v1.Frame
+	8,  // 37: tieout.plugin.v1.Plugin.Browse:input_type -> tieout.plugin.v1.Frame
+	8,  // 38: tieout.plugin.v1.Plugin.Supply:input_type -> tieout.plugin.v1.Frame
+	23, // 39: tieout.plugin.v1.Plugin.Query:input_type -> tieout.plugin.v1.StoreQuery
+	3,  // 40: tieout.plugin.v1.Plugin.Describe:output_type -> tieout.plugin.v1.Extension
+	8,  // 41: tieout.plugin.v1.Plugin.Read:output_type -> tieout.plugin.v1.Frame
+	8,  // 42: tieout.plugin.v1.Plugin.Deliver:output_type -> tieout.plugin.v1.Frame
+	8,  // 43: tieout.plugin.v1.Plugin.Browse:output_type -> tieout.plugin.v1.Frame
+	8,  // 44: tieout.plugin.v1.Plugin.Supply:output_type -> tieout.plugin.v1.Frame
+	8,  // 45: tieout.plugin.v1.Plugin.Query:output_type -> tieout.plugin.v1.Frame
+	40, // [40:46] is the sub-list for method output_type
+	34, // [34:40] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_tieout_plugin_proto_init() }
@@ -1557,7 +2844,7 @@ func file_tieout_plugin_proto_init() {
 	if File_tieout_plugin_proto != nil {
 		return
 	}
-	file_tieout_plugin_proto_msgTypes[5].OneofWrappers = []any{
+	file_tieout_plugin_proto_msgTypes[6].OneofWrappers = []any{
 		(*Frame_Payload)(nil),
 		(*Frame_End)(nil),
 		(*Frame_Open)(nil),
@@ -1566,6 +2853,17 @@ func file_tieout_plugin_proto_init() {
 		(*Frame_Demand)(nil),
 		(*Frame_Delivery)(nil),
 		(*Frame_Pull)(nil),
+		(*Frame_Filled)(nil),
+		(*Frame_Vacated)(nil),
+		(*Frame_Handle)(nil),
+		(*Frame_Range)(nil),
+		(*Frame_RangeData)(nil),
+		(*Frame_Objects)(nil),
+	}
+	file_tieout_plugin_proto_msgTypes[21].OneofWrappers = []any{
+		(*StoreQuery_List)(nil),
+		(*StoreQuery_Stat)(nil),
+		(*StoreQuery_Read_)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1573,7 +2871,7 @@ func file_tieout_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tieout_plugin_proto_rawDesc), len(file_tieout_plugin_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   18,
+			NumMessages:   32,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

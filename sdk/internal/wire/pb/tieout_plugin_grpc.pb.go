@@ -25,6 +25,9 @@ const (
 	Plugin_Describe_FullMethodName = "/tieout.plugin.v1.Plugin/Describe"
 	Plugin_Read_FullMethodName     = "/tieout.plugin.v1.Plugin/Read"
 	Plugin_Deliver_FullMethodName  = "/tieout.plugin.v1.Plugin/Deliver"
+	Plugin_Browse_FullMethodName   = "/tieout.plugin.v1.Plugin/Browse"
+	Plugin_Supply_FullMethodName   = "/tieout.plugin.v1.Plugin/Supply"
+	Plugin_Query_FullMethodName    = "/tieout.plugin.v1.Plugin/Query"
 )
 
 // PluginClient is the client API for Plugin service.
@@ -36,10 +39,20 @@ type PluginClient interface {
 	// and the plugin any number of payloads, each a batch. At any point the plugin may send demand,
 	// which the host answers with a payload of input or with end.
 	// The plugin's last frame is end; any other ending is a failure.
+	// If start lends slots, the plugin may send filled in place of payloads, and uses that slot
+	// again only once the host has sent vacated.
 	Read(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Frame], error)
 	// Deliver carries a run's tables. The host sends delivery, and then answers each pull with a
 	// payload that is a batch, or with end. The plugin's last frame is end.
 	Deliver(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Frame], error)
+	// Browse holds a catalog open. The host sends open, and the plugin handle or end. When the host
+	// closes its side, the plugin closes the catalog and sends end.
+	Browse(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Frame], error)
+	// Supply lets the plugin read a source's bytes for as long as the call lasts. The plugin sends
+	// handle, and then any number of ranges, which the host answers with range_data in any order.
+	Supply(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Frame], error)
+	// Query asks one thing of a store. The plugin sends objects or payloads, and then end.
+	Query(ctx context.Context, in *StoreQuery, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Frame], error)
 }
 
 type pluginClient struct {
@@ -86,6 +99,51 @@ func (c *pluginClient) Deliver(ctx context.Context, opts ...grpc.CallOption) (gr
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Plugin_DeliverClient = grpc.BidiStreamingClient[Frame, Frame]
 
+func (c *pluginClient) Browse(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Frame], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Plugin_ServiceDesc.Streams[2], Plugin_Browse_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[Frame, Frame]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_BrowseClient = grpc.BidiStreamingClient[Frame, Frame]
+
+func (c *pluginClient) Supply(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Frame], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Plugin_ServiceDesc.Streams[3], Plugin_Supply_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[Frame, Frame]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_SupplyClient = grpc.BidiStreamingClient[Frame, Frame]
+
+func (c *pluginClient) Query(ctx context.Context, in *StoreQuery, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Frame], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Plugin_ServiceDesc.Streams[4], Plugin_Query_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[StoreQuery, Frame]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_QueryClient = grpc.ServerStreamingClient[Frame]
+
 // PluginServer is the server API for Plugin service.
 // All implementations must embed UnimplementedPluginServer
 // for forward compatibility.
@@ -95,10 +153,20 @@ type PluginServer interface {
 	// and the plugin any number of payloads, each a batch. At any point the plugin may send demand,
 	// which the host answers with a payload of input or with end.
 	// The plugin's last frame is end; any other ending is a failure.
+	// If start lends slots, the plugin may send filled in place of payloads, and uses that slot
+	// again only once the host has sent vacated.
 	Read(grpc.BidiStreamingServer[Frame, Frame]) error
 	// Deliver carries a run's tables. The host sends delivery, and then answers each pull with a
 	// payload that is a batch, or with end. The plugin's last frame is end.
 	Deliver(grpc.BidiStreamingServer[Frame, Frame]) error
+	// Browse holds a catalog open. The host sends open, and the plugin handle or end. When the host
+	// closes its side, the plugin closes the catalog and sends end.
+	Browse(grpc.BidiStreamingServer[Frame, Frame]) error
+	// Supply lets the plugin read a source's bytes for as long as the call lasts. The plugin sends
+	// handle, and then any number of ranges, which the host answers with range_data in any order.
+	Supply(grpc.BidiStreamingServer[Frame, Frame]) error
+	// Query asks one thing of a store. The plugin sends objects or payloads, and then end.
+	Query(*StoreQuery, grpc.ServerStreamingServer[Frame]) error
 	mustEmbedUnimplementedPluginServer()
 }
 
@@ -117,6 +185,15 @@ func (UnimplementedPluginServer) Read(grpc.BidiStreamingServer[Frame, Frame]) er
 }
 func (UnimplementedPluginServer) Deliver(grpc.BidiStreamingServer[Frame, Frame]) error {
 	return status.Error(codes.Unimplemented, "method Deliver not implemented")
+}
+func (UnimplementedPluginServer) Browse(grpc.BidiStreamingServer[Frame, Frame]) error {
+	return status.Error(codes.Unimplemented, "method Browse not implemented")
+}
+func (UnimplementedPluginServer) Supply(grpc.BidiStreamingServer[Frame, Frame]) error {
+	return status.Error(codes.Unimplemented, "method Supply not implemented")
+}
+func (UnimplementedPluginServer) Query(*StoreQuery, grpc.ServerStreamingServer[Frame]) error {
+	return status.Error(codes.Unimplemented, "method Query not implemented")
 }
 func (UnimplementedPluginServer) mustEmbedUnimplementedPluginServer() {}
 func (UnimplementedPluginServer) testEmbeddedByValue()                {}
@@ -171,6 +248,31 @@ func _Plugin_Deliver_Handler(srv interface{}, stream grpc.ServerStream) error {
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Plugin_DeliverServer = grpc.BidiStreamingServer[Frame, Frame]
 
+func _Plugin_Browse_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(PluginServer).Browse(&grpc.GenericServerStream[Frame, Frame]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_BrowseServer = grpc.BidiStreamingServer[Frame, Frame]
+
+func _Plugin_Supply_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(PluginServer).Supply(&grpc.GenericServerStream[Frame, Frame]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_SupplyServer = grpc.BidiStreamingServer[Frame, Frame]
+
+func _Plugin_Query_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(StoreQuery)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(PluginServer).Query(m, &grpc.GenericServerStream[StoreQuery, Frame]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_QueryServer = grpc.ServerStreamingServer[Frame]
+
 // Plugin_ServiceDesc is the grpc.ServiceDesc for Plugin service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -195,6 +297,23 @@ var Plugin_ServiceDesc = grpc.ServiceDesc{
 			Handler:       _Plugin_Deliver_Handler,
 			ServerStreams: true,
 			ClientStreams: true,
+		},
+		{
+			StreamName:    "Browse",
+			Handler:       _Plugin_Browse_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Supply",
+			Handler:       _Plugin_Supply_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Query",
+			Handler:       _Plugin_Query_Handler,
+			ServerStreams: true,
 		},
 	},
 	Metadata: "tieout_plugin.proto",
