@@ -18,6 +18,7 @@ const absent = -1
 // A side is one input with the positions of the columns that the match reads.
 type side struct {
 	in                            *table.Input
+	binder                        *table.Binder
 	index                         int
 	amount, date, reference, text int
 	amounts, dates                *rule.Reader
@@ -28,10 +29,22 @@ type side struct {
 
 type passColumns struct {
 	by, batch []int
-	filter    *predicate // nil if the pass takes every row
+	filter    Filter // nil if the pass takes every row
 }
 
-func (e *Engine) bindColumns() (err error) {
+// A Filter makes a test of a row's cells, for one goroutine.
+type Filter func() func(cells [][]byte) (bool, error)
+
+// A Compiler makes a Filter of the expressions that one side's rows must all satisfy.
+type Compiler func(side int, expressions []string) (Filter, error)
+
+func newSide(in *table.Input, index int) (s side, err error) {
+	s = side{in: in, index: index}
+	s.binder, err = in.Binder(false)
+	return s, err
+}
+
+func (e *Engine) bindColumns(compile Compiler) (err error) {
 	left, right := &e.sides[job.Left], &e.sides[job.Right]
 	for i := range e.sides {
 		s := &e.sides[i]
@@ -56,7 +69,7 @@ func (e *Engine) bindColumns() (err error) {
 		return err
 	}
 	for _, p := range e.spec.Passes {
-		if err := e.bindPass(p); err != nil {
+		if err := e.bindPass(p, compile); err != nil {
 			return err
 		}
 	}
@@ -67,7 +80,7 @@ func (e *Engine) bindColumns() (err error) {
 func (e *Engine) readerOf(s *side, column int) *rule.Reader {
 	var fields [2]sdk.Field
 	if column != absent {
-		fields[s.index] = fieldOf(s.in, column)
+		fields[s.index] = s.in.Field(column)
 	}
 	return e.rule.Typed(fields[job.Left], fields[job.Right]).Side(s.index)
 }
@@ -92,7 +105,7 @@ func (e *Engine) findOnEither(names job.Pair, usual string) (left, right int, er
 	return found[job.Left], found[job.Right], nil
 }
 
-func (e *Engine) bindPass(p job.Pass) (err error) {
+func (e *Engine) bindPass(p job.Pass, compile Compiler) (err error) {
 	for i := range e.sides {
 		s, columns := &e.sides[i], passColumns{}
 		if columns.by, err = s.findAll(namesOf(p.By, i)); err != nil {
@@ -103,7 +116,7 @@ func (e *Engine) bindPass(p job.Pass) (err error) {
 			return err
 		}
 		if len(p.Where[i]) > 0 {
-			if columns.filter, err = newPredicate(s.in, p.Where[i], e.rule.Side(i)); err != nil {
+			if columns.filter, err = compile(i, p.Where[i]); err != nil {
 				return err
 			}
 		}
@@ -117,6 +130,13 @@ func namesOf(pairs []job.Pair, side int) (names []string) {
 		names = append(names, cmp.Or(pair[side], pair[job.Left]))
 	}
 	return names
+}
+
+func (s *side) has(name string) bool { return len(s.binder.Matches(name)) > 0 }
+
+func (s *side) find(name string) (int, error) {
+	position, err := s.binder.Find(name)
+	return position, s.in.Wrap(err)
 }
 
 func (s *side) hasAll(names []string) bool {
@@ -142,5 +162,5 @@ func (s *side) findAll(names []string) (positions []int, err error) {
 }
 
 func (s *side) advise(err error, role string) error {
-	return hint.Advise(err, hint.Say("; name the column with ", sdk.Setting{Name: role, Value: "COLUMN", Side: s.in.Side}))
+	return hint.Advise(err, hint.Say("; name the column with ", sdk.Setting{Name: role, Value: "COLUMN", Side: [...]string{job.Right: "right"}[s.index]}))
 }

@@ -37,7 +37,7 @@ type layout struct {
 	Reference, Text int
 }
 
-func (s *side) layout() layout { return layout{slices.Clone(s.in.Columns), s.reference, s.text} }
+func (s *side) layout() layout { return layout{slices.Clone(s.binder.Names()), s.reference, s.text} }
 
 // A carrier adds the rows of another table to one side.
 type carrier struct {
@@ -94,9 +94,10 @@ func (c *carrier) placeColumns() error {
 			unplaced[name] = same[1:]
 		}
 	}
+	binder := table.NewBinder(own.Names)
 	for from, name := range c.from.Names {
-		if c.places[from] == absent {
-			place(from, findIn(own.Names, name))
+		if to, err := binder.Find(name); err == nil {
+			place(from, to)
 		}
 	}
 	place(c.from.Reference, own.Reference)
@@ -174,7 +175,10 @@ func (c *carrier) read(chunk *table.Chunk, i, amountColumn, dateColumn int) (r r
 
 // CarryTable adds the rows of a table of open items to a side, for a first period.
 func (e *Engine) CarryTable(ctx context.Context, index int, in *table.Input) error {
-	s := side{in: in}
+	s, err := newSide(in, index)
+	if err != nil {
+		return err
+	}
 	var errs [4]error
 	s.amount, errs[0] = s.find("amount")
 	s.date, errs[1] = s.findOptional("date")

@@ -56,7 +56,7 @@ func (e *Engine) Receive(data []byte, withRows bool) error {
 
 // SendRows subscribes to one side and sends its rows, with an equal Hi for each group. Call finish
 // after the scan.
-func (e *Engine) SendRows(side int, shuffle func(spill.Record) error, keep Receiver) (finish func(context.Context) error) {
+func (e *Engine) SendRows(side int, shuffle func(spill.Record) error) (finish func(context.Context) error) {
 	e.rows.Divert(shuffle)
 	e.Subscribe(side)
 	return func(ctx context.Context) error {
@@ -69,10 +69,7 @@ func (e *Engine) SendRows(side int, shuffle func(spill.Record) error, keep Recei
 				return err
 			}
 		}
-		if err := spill.Seal(ctx, e.rows); err != nil {
-			return err
-		}
-		return e.sendTally(keep)
+		return spill.Seal(ctx, e.rows)
 	}
 }
 
@@ -87,10 +84,6 @@ func (e *Engine) Reduce(ctx context.Context, keep Receiver) error {
 	if err := e.matchGroups(ctx); err != nil {
 		return err
 	}
-	return e.sendTally(keep)
-}
-
-func (e *Engine) sendTally(keep Receiver) error {
 	data, err := encode(e.tally)
 	if err != nil {
 		return err

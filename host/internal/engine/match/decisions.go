@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout/tieout/host/internal/input/table"
+	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/value/text"
 	"github.com/tieout/tieout/sdk"
 )
@@ -50,7 +51,10 @@ type decidedLine struct {
 // Decide reads a table of decisions. A line with no label is no decision.
 func (e *Engine) Decide(ctx context.Context, in *table.Input) (err error) {
 	const bytesPerLine = 160
-	source := side{in: in}
+	source, err := newSide(in, job.Left)
+	if err != nil {
+		return err
+	}
 	columns, err := source.findAll([]string{"match", "item"})
 	if err != nil {
 		return err

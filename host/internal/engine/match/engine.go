@@ -51,7 +51,6 @@ type Engine struct {
 	// large is held by the one worker that may load more than its share.
 	large sync.Mutex
 
-	mu    sync.Mutex
 	tally tally
 }
 
@@ -91,11 +90,13 @@ func New(spec *job.Match, space *spill.Space) (e *Engine, err error) {
 }
 
 // Bind finds the match's columns in both sides.
-func (e *Engine) Bind(inputs [2]*table.Input) error {
+func (e *Engine) Bind(inputs [2]*table.Input, compile Compiler) (err error) {
 	for s, in := range inputs {
-		e.sides[s] = side{in: in, index: s}
+		if e.sides[s], err = newSide(in, s); err != nil {
+			return err
+		}
 	}
-	if err := e.bindColumns(); err != nil {
+	if err := e.bindColumns(compile); err != nil {
 		return err
 	}
 	e.plan.Dated = e.sides[job.Left].date != absent && e.sides[job.Right].date != absent

@@ -150,8 +150,7 @@ func (e *Engine) warnings() (warnings []hint.Message) {
 	return warnings
 }
 
-func (e *Engine) suspicions(m *sdk.Match) []sdk.Suspicion {
-	found := slices.Concat(e.tally.Sides[job.Left].Suspicions, e.tally.Sides[job.Right].Suspicions)
+func (e *Engine) suspicions(m *sdk.Match) (found []sdk.Suspicion) {
 	opposite, all := e.tally.OppositeSigns, m.Left.Matched+m.Right.Matched+m.Left.Open+m.Right.Open
 	if right := &e.sides[job.Right]; opposite > 2 && 4*opposite > all && opposite > m.Left.Matched+m.Right.Matched {
 		name := `"` + strings.ReplaceAll(right.in.Columns[right.amount], `"`, `""`) + `"`

@@ -91,6 +91,11 @@ func (s *scanner) Consume(c *table.Chunk) error {
 	return w.flush()
 }
 
+// rowNumber counts a chunk's row as a user does, from the header.
+func rowNumber(in *table.Input, c *table.Chunk, row int) int64 {
+	return in.HeaderRecords() + c.Number(row) + 1
+}
+
 func appendCells(cells [][]byte, c *table.Chunk, row int) [][]byte {
 	for slot := range c.Stride {
 		cells = append(cells, c.Cell(row, slot))
@@ -117,7 +122,7 @@ func (e *Engine) position(side int, r *row) uint64 {
 // suspect looks at a side's first rows for amounts that are read otherwise than they were meant.
 func (s *scanner) suspect(c *table.Chunk) {
 	const firstRows = 100
-	if fieldOf(s.in, s.amount).Kind > sdk.KindText {
+	if s.in.Typed(s.amount) {
 		return
 	}
 	var amounts, others [][]byte
@@ -126,9 +131,7 @@ func (s *scanner) suspect(c *table.Chunk) {
 		others = append(others, slices.Delete(appendCells(nil, c, i), s.amount, s.amount+1)...)
 	}
 	if suspicion, found := s.amounts.SuspectGrouping(s.in.Columns[s.amount], amounts, others); found {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.tally.Sides[s.index].Suspicions = []sdk.Suspicion{suspicion}
+		s.in.Suspect(suspicion)
 	}
 }
 
@@ -142,7 +145,7 @@ func (s *side) newFilters() (f filters) {
 	for i, p := range s.passes {
 		if p.filter != nil {
 			f.tests = append(f.tests, make([]func([][]byte) (bool, error), i-len(f.tests))...)
-			f.tests = append(f.tests, p.filter.tester())
+			f.tests = append(f.tests, p.filter())
 		}
 	}
 	f.excluded = make([]byte, (len(f.tests)+7)/8)

@@ -33,7 +33,6 @@ type sideTally struct {
 	// OwnTotal is of the source's own rows, even those that were carried in too.
 	OwnTotal, OpenMagnitude decimal.Decimal
 	Carried, Repeated       int64
-	Suspicions              []sdk.Suspicion
 }
 
 type statement struct {
@@ -80,7 +79,7 @@ func (t *tally) merge(other *tally) {
 	for side, o := range other.Sides {
 		s := &t.Sides[side]
 		s.OwnTotal, s.OpenMagnitude = s.OwnTotal.Add(o.OwnTotal), s.OpenMagnitude.Add(o.OpenMagnitude)
-		s.Carried, s.Repeated, s.Suspicions = s.Carried+o.Carried, s.Repeated+o.Repeated, append(s.Suspicions, o.Suspicions...)
+		s.Carried, s.Repeated = s.Carried+o.Carried, s.Repeated+o.Repeated
 	}
 	for number, o := range other.Passes {
 		p := t.pass(number)

@@ -33,7 +33,7 @@ func (p *matchPart) Bind(side int, _ *table.Input) error {
 	if side == job.Left {
 		return nil
 	}
-	if err := p.engine.Bind(p.plan.Inputs); err != nil {
+	if err := p.bind(p.plan.Inputs); err != nil {
 		return err
 	}
 	if err := p.readOthers(); err != nil || p.plan.Job.Spark != nil {
@@ -42,6 +42,12 @@ func (p *matchPart) Bind(side int, _ *table.Input) error {
 	p.engine.Subscribe(job.Left)
 	p.engine.Subscribe(job.Right)
 	return nil
+}
+
+func (p *matchPart) bind(inputs [2]*table.Input) error {
+	return p.engine.Bind(inputs, func(side int, expressions []string) (match.Filter, error) {
+		return nil, errors.New("a pass cannot have a filter yet")
+	})
 }
 
 // readOthers gives the engine the open items of earlier periods, and the decisions.
@@ -89,17 +95,17 @@ func (p *matchPart) Receive(data []byte, sendsRows bool) error {
 }
 
 func (p *matchPart) Split(inputs [2]*table.Input, side int, to Exchange) (func(context.Context) error, error) {
-	if err := p.engine.Bind(inputs); err != nil {
+	if err := p.bind(inputs); err != nil {
 		return nil, err
 	}
-	return p.engine.SendRows(side, func(r spill.Record) error { return to.Shuffle(0, r) }, to.Keep), nil
+	return p.engine.SendRows(side, func(r spill.Record) error { return to.Shuffle(0, r) }), nil
 }
 
 func (p *matchPart) Reduce(inputs [2]*table.Input, keep Receiver) (Reducer, error) {
 	return Reducer{
 		Take:   func(_ int, r spill.Record) error { return p.engine.TakeRows(r) },
 		Finish: func(ctx context.Context) error { return p.engine.Reduce(ctx, keep) },
-	}, p.engine.Bind(inputs)
+	}, p.bind(inputs)
 }
 
 func (p *matchPart) Gather(channel int, r spill.Record) error { return p.engine.Gather(channel, r) }

@@ -107,29 +107,54 @@ func (m *Matcher) batchSearch() search {
 			affinity := m.affinityOfSet(set, single)
 			return affinity != conflict && m.usualOrder(set, single) && (affinity == related || window.daysFit(set, single))
 		},
-		enough: func(set, single *unit) bool {
-			if set.total.IsZero() {
-				return false
-			}
-			if set.len() > smallBatch {
-				return true
-			}
-			affinity := m.affinityOfSet(set, single)
-			if isRound(set.total) && (affinity != related && set.first != set.last || !m.batchesUsually(set, single)) {
-				return false
-			}
-			return affinity == related ||
-				!m.hasEqual(m.rowsOf(single)[0], window) && !slices.ContainsFunc(m.rowsOf(set), func(id int32) bool { return m.hasEqual(id, window) })
-		},
+		enough: func(set, single *unit) bool { return m.isBeyondChance(set, single, window) },
 	}
+}
+
+// isBeyondChance reports whether a set that fits a row is unlikely to do so by chance.
+func (m *Matcher) isBeyondChance(set, single *unit, window limits) bool {
+	rows, id := m.rowsOf(set), m.rowsOf(single)[0]
+	if set.total.IsZero() || len(rows) <= maxVisits && m.someCancel(rows, set.total) {
+		return false
+	}
+	isRelated := m.affinityOfSet(set, single) == related
+	if isRound(set.total) && m.evidence.repeatsAmounts(id, m.Rows[id].Side) {
+		usual, byHabit := m.usualLag(set, single)
+		return usual && byHabit && isRelated && m.batchesUsually(rows[0]) && !m.hasEqual(id, window)
+	}
+	switch {
+	case len(rows) > smallBatch:
+		return isRelated || set.first == set.last || !isRound(set.total)
+	case set.first != set.last:
+		return isRelated && m.batchesUsually(rows[0])
+	}
+	return isRelated || !m.hasEqual(id, window) && !slices.ContainsFunc(rows, func(id int32) bool { return m.hasEqual(id, window) })
+}
+
+// someCancel reports whether a total could do without some of its rows: two that cancel, or all but one.
+func (m *Matcher) someCancel(rows []int32, total decimal.Decimal) bool {
+	for _, a := range rows {
+		amount := m.Rows[a].Amount
+		if len(rows) > 2 && amount.Cmp(total) == 0 {
+			return true
+		}
+		if amount.Sign() < 0 != (total.Sign() < 0) && !m.sameDate(rows) &&
+			slices.ContainsFunc(rows, func(b int32) bool { return amount.Add(m.Rows[b].Amount).IsZero() }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Matcher) sameDate(rows []int32) bool {
+	return !slices.ContainsFunc(rows, func(id int32) bool { return m.Rows[id].Day != m.Rows[rows[0]].Day })
 }
 
 func isRound(amount decimal.Decimal) bool { return amount.Round(0).Cmp(amount) == 0 }
 
-// batchesUsually reports whether a set's party has been banked in batches, or little is known of it.
-func (m *Matcher) batchesUsually(set, single *unit) bool {
+// batchesUsually reports whether a row's party has been banked in batches, or little is known of it.
+func (m *Matcher) batchesUsually(id int32) bool {
 	const leastMatches = 6
-	id := m.rowsOf(set)[0]
 	party := m.evidence.of[id].party
 	if party == none {
 		return true
@@ -148,9 +173,9 @@ func (m *Matcher) affinityOfSet(set, single *unit) affinity {
 	}
 	conflicts, relations, small := counts[0], counts[related-conflict], len(rows) <= smallBatch
 	switch {
-	case small && (conflicts > 0 || !m.couldSettle(other, rows)), conflicts == min(len(rows), sample):
+	case small && (conflicts > 0 || !m.couldSettle(other, rows)), conflicts == min(len(rows), sample), conflicts > 0 && relations > 0 && set.first != set.last:
 		return conflict
-	case 2*relations >= min(len(rows), sample):
+	case conflicts == 0 && 3*relations >= 2*min(len(rows), sample):
 		return related
 	}
 	return unknown

@@ -28,7 +28,7 @@ const (
 	monthDays   = 30
 	quarterDays = 92
 	// maxRounds bounds how often the later passes run, each time on fewer rows and knowing more.
-	maxRounds = 2
+	maxRounds = 3
 )
 
 // reach returns the limits of a default pass: the days that the user gave, or else its own.
@@ -140,7 +140,13 @@ func (m *Matcher) byName() {
 	near, month := m.reach(2*job.DefaultDays), m.reach(monthDays)
 	far := search{limits: m.reach(2 * monthDays), possible: m.plausible(near), enough: func(a, b *unit) bool {
 		x, y := m.rowsOf(a)[0], m.rowsOf(b)[0]
-		return near.daysFit(a, b) || month.daysFit(a, b) && !of[x].recurs && !of[y].recurs || m.isUncommon(x) && m.isUncommon(y)
+		switch {
+		case m.isUncommon(x) && m.isUncommon(y):
+			return true
+		case of[x].recurs || of[y].recurs:
+			return near.daysFit(a, b) && m.usualOrder(a, b)
+		}
+		return month.daysFit(a, b) && (m.usualOrder(a, b) || of[x].peers == 1 || of[y].peers == 1)
 	}}
 	for _, s := range []search{far, {limits: m.within(nearDays), possible: inOrder}, {limits: m.within(job.DefaultDays), possible: inOrder}, far} {
 		m.forgetNotes(notes)
@@ -157,8 +163,12 @@ func (m *Matcher) byLoneAmount() {
 	m.pair(m.alikeUnits(rows[job.Left]), m.alikeUnits(rows[job.Right]), search{
 		limits: m.reach(monthDays), possible: m.plausible(window),
 		enough: func(a, b *unit) bool {
-			common := int(of[m.rowsOf(a)[0]].peers) > a.len()+1 || int(of[m.rowsOf(b)[0]].peers) > b.len()+1
-			return window.daysFit(a, b) && (!common || m.usualOrder(a, b))
+			left, right := m.rowsOf(a)[0], m.rowsOf(b)[0]
+			if int(of[left].peers) <= a.len()+1 && int(of[right].peers) <= b.len()+1 {
+				return window.daysFit(a, b)
+			}
+			// A common amount needs the usual order too, and no party that is known to go with others.
+			return window.daysFit(a, b) && m.usualOrder(a, b) && (m.affinityOf(left, right) == related || !m.hasPartner(left) && !m.hasPartner(right))
 		},
 	})
 	m.settle()
@@ -225,7 +235,7 @@ func (m *Matcher) affinityOf(a, b int32) affinity {
 // vetoed reports whether two rows of different sides speak of different parties or documents.
 func (m *Matcher) vetoed(a, b int32) bool {
 	affinity := m.affinityOf(a, b)
-	return affinity == conflict || m.namesAnother(a, b, affinity == related) || m.namesAnother(b, a, affinity == related)
+	return affinity == conflict || m.isClaimed(a, b) || m.isClaimed(b, a) || m.namesAnother(a, b, affinity == related) || m.namesAnother(b, a, affinity == related)
 }
 
 // noVeto reports whether any row of a unit of alike rows could go with any of another.

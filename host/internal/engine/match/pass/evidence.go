@@ -110,6 +110,9 @@ func (m *Matcher) findRecurringAmounts() {
 			c := &same[i]
 			if c.peers, c.amount = int32(len(same)), int32(amount); c.party != none {
 				times := e.times[c.party]
+				if times > 1 {
+					e.names.parties[c.party].repeats[first.Side]++
+				}
 				c.recurs = times >= leastTimes && times*share >= e.names.parties[c.party].rows[first.Side]
 			}
 		}
@@ -119,6 +122,16 @@ func (m *Matcher) findRecurringAmounts() {
 			}
 		}
 	}
+}
+
+// repeatsAmounts reports whether a row's party has so few different amounts that any of them says little.
+func (e *evidence) repeatsAmounts(id int32, side uint8) bool {
+	const leastRows, share = 10, 12
+	if e.of[id].party == none {
+		return e.of[id].peers > 2
+	}
+	p := &e.names.parties[e.of[id].party]
+	return p.rows[side] >= leastRows && p.repeats[side]*share >= p.rows[side]
 }
 
 // isUncommon reports whether a row's amount is the only one of its kind among many rows.
@@ -269,6 +282,17 @@ func (m *Matcher) namesAnother(quoting, document int32, related bool) bool {
 		}
 	}
 	return true
+}
+
+// isClaimed reports whether a document's number is quoted by some other row than the one at hand.
+func (m *Matcher) isClaimed(document, by int32) bool {
+	e := &m.evidence
+	d, side := &e.of[document], m.Rows[document].Side
+	if d.series == none || !e.series[d.series].quotable || m.isUncommon(document) && m.isUncommon(by) {
+		return false
+	}
+	rows := e.numberRows[d.number]
+	return rows[side] == 1 && rows[1-side] > 0 && !slices.Contains(e.of[by].numbers.of(e.quoted), d.number)
 }
 
 // isSlip reports whether one number could be typed for a greater or equal one, or the other way

@@ -207,3 +207,13 @@ func (m *Matcher) usualOrder(a, b *unit) bool {
 	usual, _ := m.usualLag(a, b)
 	return usual
 }
+
+// hasPartner reports whether a row's party has been matched several times, and always with one other.
+func (m *Matcher) hasPartner(id int32) bool {
+	party := m.evidence.of[id].party
+	if party == none {
+		return false
+	}
+	r := m.history.records[party][m.Rows[id].Side]
+	return r.matches >= 2 && r.partners <= 2
+}

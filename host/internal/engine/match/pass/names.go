@@ -46,7 +46,8 @@ type party struct {
 	// firstWord may be a common one, which words leaves out.
 	firstWord int32
 	words     span
-	rows      [2]int32
+	// rows counts its rows on each side, and repeats those whose amount another of them has.
+	rows, repeats [2]int32
 }
 
 type wordUse struct {
