@@ -134,10 +134,7 @@ func namesOf(pairs []job.Pair, side int) (names []string) {
 
 func (s *side) has(name string) bool { return len(s.binder.Matches(name)) > 0 }
 
-func (s *side) find(name string) (int, error) {
-	position, err := s.binder.Find(name)
-	return position, s.in.Wrap(err)
-}
+func (s *side) find(name string) (int, error) { return s.binder.Find(name) }
 
 func (s *side) hasAll(names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return !s.has(name) })
