@@ -10,7 +10,7 @@ import (
 
 	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/plugins/internal/selection"
-	"github.com/tieout/tieout/plugins/internal/store"
+	"github.com/tieout/tieout/plugins/internal/sqldb"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -28,7 +28,7 @@ func inputFormat() sdk.Format {
 		Help:    "table or query of a PostgreSQL database",
 		Schemes: []string{"postgres", "postgresql"},
 		Access:  sdk.Locator,
-		Options: selection.DatabaseOptions(),
+		Options: sqldb.Options(),
 		Open:    open,
 	}
 }
@@ -49,7 +49,7 @@ type reader struct {
 }
 
 func open(ctx context.Context, source *sdk.Source) (sdk.Reader, error) {
-	request, err := selection.NewRequest(source.Options)
+	request, err := sqldb.NewRequest(source.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (r *reader) describe(ctx context.Context, table string) (err error) {
 		return err
 	}
 	if r.fields = description.Fields; len(r.fields) == 0 {
-		return selection.ErrNotSelect
+		return sqldb.ErrNotSelect
 	}
 	names := make([]string, len(r.fields))
 	for i, field := range r.fields {
@@ -94,7 +94,7 @@ func (r *reader) start(ctx context.Context) {
 		r.sources = nil
 		var identifiers []string
 		for i, column := range r.Wanted {
-			identifiers, r.sources = append(identifiers, store.Quote(r.fields[column].Name)), append(r.sources, i)
+			identifiers, r.sources = append(identifiers, sqldb.Quote(r.fields[column].Name)), append(r.sources, i)
 		}
 		r.query = "SELECT " + cmp.Or(strings.Join(identifiers, ", "), "1") + r.from
 	}

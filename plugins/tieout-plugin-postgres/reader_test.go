@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tieout/tieout/plugins/internal/plugintest"
-	"github.com/tieout/tieout/plugins/internal/selection"
+	"github.com/tieout/tieout/plugins/internal/sqldb"
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/sdktest"
 )
@@ -41,12 +41,12 @@ func TestFormat(t *testing.T) {
 		},
 	}...))
 	for want, source := range map[string]sdk.Source{
-		"choose what to read":          {Location: location},
-		`there is no table "missing"`:  with("table", "missing"),
-		"DELETE in a read-only":        with("query", "DELETE FROM types RETURNING id"),
-		"nextval() in a read-only":     with("query", "SELECT nextval('counter')"),
-		"cannot insert multiple":       with("query", "COMMIT; DROP TABLE types"),
-		selection.ErrNotSelect.Error(): with("query", "DROP TABLE types"),
+		"choose what to read":         {Location: location},
+		`there is no table "missing"`: with("table", "missing"),
+		"DELETE in a read-only":       with("query", "DELETE FROM types RETURNING id"),
+		"nextval() in a read-only":    with("query", "SELECT nextval('counter')"),
+		"cannot insert multiple":      with("query", "COMMIT; DROP TABLE types"),
+		sqldb.ErrNotSelect.Error():    with("query", "DROP TABLE types"),
 	} {
 		if _, err := plugintest.Read(t.Context(), inputFormat(), location, source.Options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v, want %q", source.Options, err, want)

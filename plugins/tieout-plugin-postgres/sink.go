@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/tieout/tieout/plugins/internal/canonical"
+	"github.com/tieout/tieout/plugins/internal/sqldb"
 	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
@@ -48,10 +49,10 @@ func deliver(ctx context.Context, d *sdk.Delivery) error {
 	}
 	namer := store.Namer{MaxBytes: maxNameBytes}
 	for i, name := range namer.Names(settings.TableNames) {
-		err := writeTable(ctx, conn, store.Quote(schema)+"."+store.Quote(name), d.Tables[i], settings.Replace)
+		err := writeTable(ctx, conn, sqldb.Quote(schema)+"."+sqldb.Quote(name), d.Tables[i], settings.Replace)
 		const duplicateTable = "42P07"
 		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == duplicateTable {
-			return store.TableExists(name)
+			return sqldb.TableExists(name)
 		} else if err != nil {
 			return store.InTable(name, err)
 		}
@@ -66,7 +67,7 @@ func writeTable(ctx context.Context, conn *pgconn.PgConn, identifier string, tab
 	}
 	namer := store.Namer{MaxBytes: maxNameBytes}
 	namer.Names([]string{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"}) // every table has these
-	statements := "CREATE TABLE " + identifier + store.Definitions(namer.Names(store.ColumnNames(table)), func(i int) string {
+	statements := "CREATE TABLE " + identifier + sqldb.Definitions(namer.Names(store.ColumnNames(table)), func(i int) string {
 		return sqlType(table.Columns[i].Type, shapes[i])
 	})
 	if replace {

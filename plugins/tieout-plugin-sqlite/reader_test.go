@@ -40,6 +40,7 @@ func TestFormat(t *testing.T) {
 		INSERT INTO types VALUES (1, 100.0, 1234.5, 1, '2024-02-29', x'00ff'), (2, NULL, NULL, NULL, NULL, NULL),
 			(9223372036854775807, 0.1 + 0.2, 7, 0, '', 'Zürich')`)
 	two := database(t, `CREATE TABLE "a ""b""" (x); INSERT INTO "a ""b""" VALUES (NULL), (''); CREATE TABLE c (y); CREATE VIEW v AS SELECT 5 AS z`)
+	quoted := database(t, `CREATE VIEW v AS SELECT "open" AS z`)
 	var many [][]string
 	for i := range 20_000 {
 		many = append(many, []string{strconv.Itoa(i)})
@@ -56,6 +57,9 @@ func TestFormat(t *testing.T) {
 			Columns: []string{"x"}, Want: [][]string{{"NULL"}, {""}},
 		},
 		{Name: "view", Input: two, Source: with("table", "v"), Columns: []string{"z"}, Want: [][]string{{"5"}}},
+		{Name: "string in double quotes", Input: quoted, Source: with("table", "v"), Columns: []string{"z"}, Want: [][]string{{"open"}}},
+		{Name: "query of it", Input: quoted, Source: with("query", `SELECT "z" || '"' AS "a""b" FROM v -- "`), Columns: []string{`a"b`}, Want: [][]string{{`open"`}}},
+		{Name: "misspelt name", Input: quoted, Source: with("query", `SELECT "zz" FROM v`), WantErr: "no such column"},
 		{Name: "many batches", Input: two, Source: with("query", count+"; -- all"), Columns: []string{"i"}, Want: many},
 		{Name: "which table", Input: two, WantErr: `the tables are: "a \"b\"", "c"`},
 		{Name: "no such table", Input: two, Source: with("table", "c; DROP TABLE c"), WantErr: "there is no table"},

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/tieout/tieout/plugins/internal/sqldb"
 	"github.com/tieout/tieout/plugins/internal/stage"
 	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
@@ -28,20 +30,41 @@ func deliver(ctx context.Context, d *sdk.Delivery) error {
 	if err != nil {
 		return err
 	}
-	write := func(path string) error {
-		if err := writeDatabase(ctx, path, d.Tables, settings); err != nil {
-			return fmt.Errorf("%s: %w", settings.Destination, err)
+	if !exists(settings.Destination) {
+		err := stage.File(ctx, settings.Destination, false, func(draft string) error {
+			return inFile(settings.Destination, writeDatabase(ctx, draft, d.Tables, settings))
+		})
+		if err == nil || !exists(settings.Destination) {
+			return err
 		}
+		// Another run created the database meanwhile, so this one adds to it.
+	}
+	if err = writeDatabase(ctx, settings.Destination, d.Tables, settings); err != nil {
+		rollBack(settings.Destination)
+	}
+	return inFile(settings.Destination, err)
+}
+
+func inFile(path string, err error) error {
+	if err == nil {
 		return nil
 	}
-	if exists(settings.Destination) {
-		return write(settings.Destination)
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// rollBack plays back the journal that SQLite leaves after a failed write, such as to a full disk.
+// The next writer would do that, but until then a read-only client could not open the database.
+func rollBack(path string) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second) // a busy database has a writer
+	defer cancel()
+	if conn, err := connect(ctx, path, "", sqlite3.OPEN_READWRITE); err == nil {
+		_ = conn.Exec("PRAGMA schema_version") // the caller reports the first failure
+		_ = conn.Close()
 	}
-	return stage.File(ctx, settings.Destination, false, write)
 }
 
 func writeDatabase(ctx context.Context, path string, tables []sdk.Table, settings store.Settings) (err error) {
-	conn, err := connect(path, "", sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
+	conn, err := connect(ctx, path, "", sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
 	if err != nil {
 		return err
 	}
@@ -51,18 +74,18 @@ func writeDatabase(ctx context.Context, path string, tables []sdk.Table, setting
 	if err := conn.Exec("PRAGMA foreign_keys = off; BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
-	existing, err := tableNames(conn, true)
+	existing, err := listTables(conn)
 	if err != nil {
 		return err
 	}
 	names := new(store.Namer).Names(settings.TableNames)
 	for _, name := range names {
-		if !settings.Replace && hasName(existing, name) {
-			return store.TableExists(name)
+		if _, found := existing.find(name); found && !settings.Replace {
+			return sqldb.TableExists(name)
 		}
 	}
 	for i, table := range tables {
-		if err := writeTable(ctx, conn, store.Quote(names[i]), table); err != nil {
+		if err := writeTable(ctx, conn, sqldb.Quote(names[i]), table); err != nil {
 			return store.InTable(names[i], err)
 		}
 	}
@@ -78,7 +101,7 @@ func writeTable(ctx context.Context, conn *sqlite3.Conn, identifier string, tabl
 		return err
 	}
 	columns := new(store.Namer).Names(store.ColumnNames(table))
-	definitions := store.Definitions(columns, func(i int) string { return sqlType(table.Columns[i].Type, shapes[i]) })
+	definitions := sqldb.Definitions(columns, func(i int) string { return sqlType(table.Columns[i].Type, shapes[i]) })
 	if err := conn.Exec("DROP TABLE IF EXISTS " + identifier + "; CREATE TABLE " + identifier + definitions); err != nil {
 		return err
 	}
@@ -120,6 +143,8 @@ func bind(insert *sqlite3.Stmt, parameter int, kind sdk.Type, shape store.Shape,
 		return insert.BindFloat(parameter, x)
 	case !store.IsText(cell):
 		return insert.BindBlob(parameter, cell)
+	case len(cell) == 0:
+		return insert.BindText(parameter, "")
 	}
-	return insert.BindText(parameter, string(cell))
+	return insert.BindRawText(parameter, cell)
 }

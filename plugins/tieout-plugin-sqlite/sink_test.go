@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -40,6 +41,23 @@ func TestSinkLosesNothing(t *testing.T) {
 		{"b", "-1", "1e-4000", "-nan"},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestSinkAddsToADatabaseThatAnotherRunCreatesMeanwhile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "results.db")
+	table := plugintest.Table("mine", []sdk.Column{{Name: "x"}}, []string{"1"})
+	rows := table.Open
+	table.Open = func(ctx context.Context) (sdk.Reader, error) {
+		if !exists(path) {
+			plugintest.Must(t, execute(path, "CREATE TABLE theirs (x); INSERT INTO theirs VALUES (1)"))
+		}
+		return rows(ctx)
+	}
+	plugintest.Must(t, deliver(t.Context(), &sdk.Delivery{Tables: []sdk.Table{table}, Options: map[string]string{"path": path}}))
+	got, err := plugintest.Read(t.Context(), inputFormat(), path, map[string]string{"query": "SELECT * FROM mine, theirs"})
+	if err != nil || !reflect.DeepEqual(got, [][]string{{"x", "x"}, {"1", "1"}}) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

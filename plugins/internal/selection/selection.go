@@ -1,48 +1,14 @@
-// Package selection holds what readers share in choosing their data: a table or a query, and the
-// columns that the host asks for.
+// Package selection holds what readers share in choosing their data: the columns that the host asks
+// for, and a list of the tables to choose from.
 package selection
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/sdk"
 )
-
-// ErrNotSelect rejects a query that writes or has no result.
-var ErrNotSelect = errors.New("option query must be one statement that only reads and returns rows")
-
-// DatabaseOptions declares the options of a database format.
-func DatabaseOptions() []sdk.Option {
-	return []sdk.Option{
-		{Name: "table", Help: "table or view to read"},
-		{Name: "query", Help: "SELECT statement to read instead of a table"},
-		canonical.NullOption(),
-		canonical.BinaryOption(),
-	}
-}
-
-// A Request is what DatabaseOptions ask for. It has a table, a query or neither.
-type Request struct {
-	Table, Query string
-	Style        canonical.Style
-}
-
-// NewRequest reads DatabaseOptions.
-func NewRequest(options map[string]string) (Request, error) {
-	style, err := canonical.NewStyle(options)
-	request := Request{Table: options["table"], Query: options["query"], Style: style}
-	if request.Table != "" && request.Query != "" {
-		return request, errors.New("give option table or option query, not both")
-	}
-	if strings.ContainsRune(request.Table+request.Query, 0) {
-		return request, errors.New("a table name or query cannot hold a NUL byte")
-	}
-	return request, err
-}
 
 // List quotes the first few names for a message.
 func List(names []string) string {

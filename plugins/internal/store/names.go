@@ -77,17 +77,3 @@ func ColumnNames(table sdk.Table) []string {
 	}
 	return names
 }
-
-// Quote makes a name an SQL identifier.
-func Quote(name string) string {
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-}
-
-// Definitions returns the bracketed list of columns for CREATE TABLE.
-func Definitions(names []string, sqlType func(column int) string) string {
-	definitions := make([]string, len(names))
-	for i, name := range names {
-		definitions[i] = Quote(name) + " " + sqlType(i)
-	}
-	return "(" + strings.Join(definitions, ", ") + ")"
-}

@@ -42,8 +42,3 @@ func NewSettings(d *sdk.Delivery, destination string) (s Settings, err error) {
 	}
 	return s, nil
 }
-
-// TableExists is the error for a table that a sink may not replace.
-func TableExists(name string) error {
-	return fmt.Errorf("table %q already exists; set option replace=true to replace it, or choose a prefix", name)
-}

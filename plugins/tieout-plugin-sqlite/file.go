@@ -2,9 +2,11 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"io"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -17,10 +19,10 @@ import (
 )
 
 // busyTimeout is how long to wait for another program's lock.
-const busyTimeout = 10 * time.Second
+const busyTimeout = time.Minute
 
 // connect opens a file by a URI, so that no character of its name has a meaning to SQLite.
-func connect(path, parameters string, flags sqlite3.OpenFlag) (*sqlite3.Conn, error) {
+func connect(ctx context.Context, path, parameters string, flags sqlite3.OpenFlag) (*sqlite3.Conn, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -30,6 +32,7 @@ func connect(path, parameters string, flags sqlite3.OpenFlag) (*sqlite3.Conn, er
 	if err != nil {
 		return nil, err
 	}
+	conn.SetInterrupt(ctx)
 	if err := conn.BusyTimeout(busyTimeout); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
@@ -40,11 +43,15 @@ func connect(path, parameters string, flags sqlite3.OpenFlag) (*sqlite3.Conn, er
 type input struct {
 	conn    *sqlite3.Conn
 	scratch string
+	// watched has the files that must not change while they are read, as they were at the start.
+	watched map[string]fs.FileInfo
 }
 
-// open works around the -wal and -shm files that even a read-only connection would create for a
-// database in write-ahead mode.
-func (in *input) open(path string) (err error) {
+var errChanged = errors.New("the file changed while it was being read; run again once it is complete")
+
+// open starts the transaction that every read shares. It works around the -wal and -shm files that
+// even a read-only connection would create for a database in write-ahead mode.
+func (in *input) open(ctx context.Context, path string) (err error) {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err
 	}
@@ -55,17 +62,47 @@ func (in *input) open(path string) (err error) {
 	parameters := ""
 	switch {
 	case writeAhead && !exists(path+"-wal"):
-		parameters = "immutable=1" // nobody has it open, and the host notices if the file changes
+		parameters, err = "immutable=1", in.watch(path) // nobody has it open, and no lock will protect it
 	case exists(path+"-wal") && !exists(path+"-shm"):
-		if path, err = in.copyWithLog(path); err != nil {
-			return err
-		}
+		path, err = in.copyWithLog(path)
 	}
-	if in.conn, err = connect(path, parameters, sqlite3.OPEN_READONLY); err != nil {
+	if err != nil {
+		return err
+	}
+	if in.conn, err = connect(ctx, path, parameters, sqlite3.OPEN_READONLY); err != nil {
 		return err
 	}
 	in.conn.Limit(sqlite3.LIMIT_ATTACHED, 0)
-	return in.conn.Exec("PRAGMA query_only = on; PRAGMA trusted_schema = off")
+	// Applications' views rely on SQLite's habit of taking "text" for a string. See checkNames.
+	if _, err := in.conn.Config(sqlite3.DBCONFIG_DQS_DML, true); err != nil {
+		return err
+	}
+	err = in.conn.Exec("PRAGMA query_only = on; PRAGMA trusted_schema = off; BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1")
+	if err != nil || writeAhead {
+		return err
+	}
+	return in.watch(path) // the lock now holds off SQLite, but not a program that overwrites the file
+}
+
+func (in *input) watch(paths ...string) (err error) {
+	in.watched = map[string]fs.FileInfo{}
+	for _, path := range paths {
+		if in.watched[path], err = os.Stat(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *input) unchanged() error {
+	for path, before := range in.watched {
+		// A file that was moved or replaced is still read as it was.
+		now, err := os.Stat(path)
+		if err == nil && os.SameFile(before, now) && (now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime())) {
+			return errChanged
+		}
+	}
+	return nil
 }
 
 // inspect reads the header. It looks for a cut, since SQLite would pad the last page with zeros.
@@ -87,7 +124,7 @@ func inspect(path string) (writeAhead bool, err error) {
 	if pageSize <= 1 {
 		pageSize = 1 << 16
 	}
-	if info.Size()%pageSize != 0 {
+	if info.Size()%pageSize != 0 && !exists(path+"-shm") { // a live database may be growing
 		return false, errors.New("the database is cut short: it ends within a page")
 	}
 	return header[readVersionAt] == 2, nil
@@ -103,7 +140,8 @@ func (in *input) copyWithLog(path string) (copied string, err error) {
 		return "", err
 	}
 	copied = filepath.Join(in.scratch, "copy")
-	return copied, errors.Join(copyFile(copied, path), copyFile(copied+"-wal", path+"-wal"))
+	defer func() { in.watched = nil }()
+	return copied, errors.Join(in.watch(path, path+"-wal"), copyFile(copied, path), copyFile(copied+"-wal", path+"-wal"), in.unchanged())
 }
 
 func copyFile(to, from string) error {
@@ -119,35 +157,4 @@ func copyFile(to, from string) error {
 
 func (in *input) close() error {
 	return errors.Join(in.conn.Close(), os.RemoveAll(in.scratch))
-}
-
-// tableNames lists the user's tables, and views too if asked.
-func tableNames(conn *sqlite3.Conn, views bool) (names []string, err error) {
-	stmt, _, err := conn.Prepare(`SELECT name, type = 'table' FROM sqlite_schema
-		WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name`)
-	if err != nil {
-		return nil, err
-	}
-	for stmt.Step() {
-		if views || stmt.ColumnBool(1) {
-			names = append(names, stmt.ColumnText(0))
-		}
-	}
-	return names, stmt.Close()
-}
-
-// hasName matches as SQLite does, where only ASCII letters have a case.
-func hasName(names []string, name string) bool {
-	fold := func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
-		}
-		return r
-	}
-	for _, other := range names {
-		if strings.Map(fold, other) == strings.Map(fold, name) {
-			return true
-		}
-	}
-	return false
 }
