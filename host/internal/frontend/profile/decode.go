@@ -23,9 +23,13 @@ func (b *builder) decode() {
 	if b.mistakes != nil {
 		return
 	}
-	decoder := toml.NewDecoder(bytes.NewReader(bracketed(b.text, singles))).EnableUnmarshalerInterface()
-	if err := decoder.Decode(&b.doc); err != nil {
-		b.mistakes = append(b.mistakes, b.decodingMistake(err))
+	text := bracketed(b.text, singles)
+	if err := toml.NewDecoder(bytes.NewReader(text)).EnableUnmarshalerInterface().Decode(&b.doc); err != nil {
+		m := b.decodingMistake(err)
+		// go-toml's own key stops at an inline table, and has no indexes.
+		lines := bytes.SplitAfter(text, []byte("\n"))[:max(m.line-1, 0)]
+		m.key = cmp.Or(positions(text).find(len(bytes.Join(lines, nil))+m.column-1).key(), m.key)
+		b.mistakes = append(b.mistakes, m)
 		return
 	}
 	setPlaces(b.root, reflect.ValueOf(&b.doc))
@@ -137,7 +141,7 @@ func decodeAt[T any, P interface {
 func (b *builder) decodingMistake(err error) *mistake {
 	m := &mistake{file: b.file, text: strings.TrimPrefix(err.Error(), "toml: ")}
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		m.line, _ = located.Position()
+		m.line, m.column = located.Position()
 		m.key = strings.Join(located.Key(), ".")
 	}
 	return m

@@ -17,10 +17,10 @@ const maxMistakes = 20
 
 // A mistake is one thing wrong with a profile.
 type mistake struct {
-	file string
-	line int // 0 if unknown
-	key  string
-	text string
+	file         string
+	line, column int // 0 if unknown
+	key          string
+	text         string
 }
 
 func (m *mistake) Error() string {

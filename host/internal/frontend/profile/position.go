@@ -109,6 +109,19 @@ func (n *node) at(name string) *node {
 	return missing
 }
 
+// find returns the value that starts at an offset, or nil.
+func (n *node) find(offset int) *node {
+	for _, item := range n.items {
+		if found := item.find(offset); found != nil {
+			return found
+		}
+	}
+	if n.source.Length > 0 && int(n.source.Offset) == offset {
+		return n
+	}
+	return nil
+}
+
 // list returns a list's values. A single value may stand for a list of one.
 func (n *node) list() []*node {
 	if n.kind == unstable.Array {

@@ -76,8 +76,11 @@ func (p *proposal) read(candidate *pair) *amount {
 func (a *amount) plain() bool { return a.notations == [2]notation.Notation{} }
 
 func (a *amount) settings() []sdk.Setting {
-	if a.plain() && a.rewritten {
+	switch {
+	case a.plain() && a.rewritten:
 		return []sdk.Setting{{Name: "numeric"}}
+	case !a.summed && !a.isAmount() && !a.rewritten: // such as small codes, with a dash for none
+		return nil
 	}
 	return bySide(a.notations, notation.Notation.Settings)
 }

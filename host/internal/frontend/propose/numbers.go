@@ -42,7 +42,7 @@ func numbersOf(p *pair) *numbers {
 			}
 			n.currencies.Add(currency)
 			plain := strings.Trim(text, "0123456789") == ""
-			n.formatted = n.formatted || !plain
+			n.formatted = n.formatted || !plain && text != "-"
 			n.padded = n.padded || plain && len(text) > 1 && text[0] == '0'
 			n.evenWidth = n.evenWidth && (width == 0 || width == len(text))
 			n.years = n.years && len(text) == 4 && text >= "1800" && text <= "2200"

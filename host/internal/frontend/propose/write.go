@@ -130,10 +130,10 @@ func (p *proposal) writeRules(out *draft) {
 		}
 	}
 	for _, a := range p.amounts {
-		if a.ambiguous {
+		if a.ambiguous && a.isAmount() {
 			write(a.pair, a.settings(), "This column is not summed, since 1,234 or 1.234 may be a fraction or over a thousand.",
 				"Say which, with thousands or decimal_comma, and then add it to an [[explain]].")
-		} else if len(a.settings()) > 0 {
+		} else if !a.ambiguous && len(a.settings()) > 0 {
 			write(a.pair, a.settings())
 		}
 	}
