@@ -34,7 +34,8 @@ type initGrammar struct {
 	Left  string `arg:"" help:"The earlier file, folder, pattern or URL, or - for stdin."`
 	Right string `arg:"" help:"The later file, folder, pattern or URL, or - for stdin."`
 
-	Gate bool `group:"Profile:" help:"Turn on checks that any lost, added, changed or repeated row fails."`
+	Gate  bool `group:"Profile:" help:"Turn on checks that any lost, added, changed or repeated row fails."`
+	Match bool `group:"Profile:" xor:"kind" help:"Propose a match of two sides that share no key, such as a ledger and a bank statement."`
 
 	inputFlags
 }
@@ -65,6 +66,10 @@ func (g *initGrammar) run(ctx context.Context, a *app) error {
 			return fmt.Errorf("%s: a profile cannot hold a path that is not UTF-8; rename %s", j.SideName(side), src.Location)
 		}
 	}
-	_, err = a.stdout.WriteString(propose.Profile(propose.Request{Sources: j.Sources, Samples: samples, Gate: g.Gate, Redact: a.registry.Redact}))
+	write := propose.Profile
+	if g.Match {
+		write = propose.MatchProfile
+	}
+	_, err = a.stdout.WriteString(write(propose.Request{Sources: j.Sources, Samples: samples, Gate: g.Gate, Redact: a.registry.Redact}))
 	return err
 }

@@ -334,6 +334,24 @@ func TestTextAndKeysReadBack(t *testing.T) {
 	})
 }
 
+// go-toml panics if an error points outside the document, as it would for a table given as a value.
+func TestAnyKeyTakesAnyShapeWithoutAPanic(t *testing.T) {
+	t.Setenv("PATH", "")
+	parts := rapid.SampledFrom(strings.Fields("rows columns key trim check max table left where match pass summary by explain top output options spark_conf plugins name x"))
+	values := rapid.SampledFrom([]string{"1", "'a'", "true", "1.5", "[]", "{}", "['a', 1]", "[[1]]", "{ name = 'a' }", "[{ x = { y = 1 } }]", "07:00:00"})
+	rapid.Check(t, func(r *rapid.T) {
+		text := "right.path = 'b.csv'\n"
+		for range rapid.IntRange(1, 3).Draw(r, "lines") {
+			key := strings.Join(rapid.SliceOfN(parts, 1, 3).Draw(r, "key"), ".")
+			text += rapid.SampledFrom([]string{"[" + key + "]", "[[" + key + "]]", key + " = " + values.Draw(r, "value")}).Draw(r, "line") + "\n"
+		}
+		j, err := load(r.Context(), []byte(text), Request{Path: "p.toml", Sources: [2]job.Source{{Location: "a.csv"}}}, testRegistry())
+		if (j == nil) == (err == nil) || err != nil && !strings.HasPrefix(err.Error(), "p.toml") {
+			r.Fatalf("%s: got %v, %v", text, j, err)
+		}
+	})
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add(sources + "[rows]\nkey = 'a'\ncolumns = [{name = 'b', tolerance = 1e-3}]\n[[check]]\ncolumn = 'b'\nmax = 1")
 	f.Add(sources + "[[summary]]\nby = [1]\noperations = ['sum a']\nrank = 1\n[summary.result_names]\n1 = 'x'\n[[check]]\nsummary = 'summary'\nmin = 0")
