@@ -17,12 +17,16 @@ type sourceUser interface{ prepareSource(*table.Spec) }
 
 // resolveSources finds each side's format and options.
 func (p *Plan) resolveSources(ctx context.Context) (err error) {
+	lookups := p.newLookups()
 	for side, src := range p.Job.Sources {
 		spec := &p.Sources[side]
 		if *spec, err = p.resolve(ctx, p.Job.SideName(side), src, p.Job.Evidence); err != nil {
 			return err
 		}
-		spec.Expect, spec.Pad = p.Job.Names(side), p.Job.Command != job.Compare || !src.IsStrict()
+		if err := p.addSteps(ctx, side, lookups); err != nil {
+			return err
+		}
+		spec.Pad = p.Job.Command != job.Compare || !src.IsStrict()
 		// Summaries go by position, and so need no names.
 		spec.Numbered = src.NoHeader && (len(p.Job.Summaries) == 0 || p.Job.Rows != nil || src.Shape.NamesColumns())
 		if p.Job.Rows != nil {

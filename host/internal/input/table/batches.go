@@ -37,7 +37,6 @@ func (s *side) loadBatch(ctx context.Context, c *Chunk, w *worker) error {
 	c.Data, c.Starts = w.buffer, nil
 	c.Reset()
 	err := s.readBatch(ctx, c)
-	w.buffer = c.Data
 	if errors.Is(err, errAbandoned) {
 		return err
 	}

@@ -60,6 +60,9 @@ func (b *Binder) Add(name string) {
 	b.names = append(b.names, name)
 }
 
+// IsMadeUp reports a name such as a Binder gives to a column whose header is blank.
+func IsMadeUp(name string) bool { return strings.HasPrefix(name, "(unnamed ") }
+
 func isInvisible(r rune) bool {
 	return unicode.Is(unicode.Cf, r) || unicode.IsControl(r) && !unicode.IsSpace(r)
 }

@@ -167,6 +167,9 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	if errors.Is(shapeErr, errAbandoned) {
 		return false
 	}
+	if in.splitter == nil {
+		w.buffer = c.Data
+	}
 	in.rows.Add(int64(records))
 	in.filtered.Add(int64(records - c.Len()))
 	var err error
