@@ -12,6 +12,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/tieout/tieout/host/internal/exec/collection"
 	"github.com/tieout/tieout/host/internal/exec/local"
 	"github.com/tieout/tieout/host/internal/exec/plan"
 	"github.com/tieout/tieout/host/internal/exec/spark"
@@ -77,6 +78,7 @@ func execute(ctx context.Context, j *job.Job, env Env, words output.Words) (_ *s
 		return nil, outcome, err
 	}
 	defer func() { err = errors.Join(err, planned.close()) }()
+	j.Protected = append(j.Protected, planned.files...)
 	if err := holdToBudget(j, space); err != nil {
 		return nil, outcome, err
 	}
@@ -89,7 +91,7 @@ func execute(ctx context.Context, j *job.Job, env Env, words output.Words) (_ *s
 		return nil, outcome, err
 	}
 	hclog.FromContext(ctx).Debug("computed", "elapsed", time.Since(now))
-	out := output.Present(j, run, words)
+	out := output.Present(run, words)
 	out.Evidence, out.Elapsed = evidence(j, env, started), time.Since(now)
 	outcome = Result{Untied: run.Untied, Warnings: out.Warnings, Suspicions: out.Suspicions}
 	for _, check := range run.Checks {
@@ -102,16 +104,26 @@ func execute(ctx context.Context, j *job.Job, env Env, words output.Words) (_ *s
 
 // A plannedJob is ready to be computed, once.
 type plannedJob struct {
+	files   []string // that the sources consist of
 	compute func(context.Context) (*result.Run, error)
 	close   func() error
 }
 
 func planJob(ctx context.Context, j *job.Job, env Env, space *spill.Space) (plannedJob, error) {
+	if j.Tables != nil {
+		tables, err := collection.New(ctx, j, env.Registry, space)
+		if err != nil {
+			return plannedJob{}, err
+		}
+		return plannedJob{files: tables.Files(ctx), close: tables.Close, compute: func(ctx context.Context) (*result.Run, error) {
+			return tables.Compute(ctx, env.WatchTables)
+		}}, nil
+	}
 	p, err := env.plan(ctx, j, space)
 	if err != nil {
 		return plannedJob{}, err
 	}
-	return plannedJob{close: p.Close, compute: func(ctx context.Context) (_ *result.Run, err error) {
+	return plannedJob{files: p.Files(), close: p.Close, compute: func(ctx context.Context) (_ *result.Run, err error) {
 		if j.Spark != nil {
 			err = spark.Compute(ctx, p)
 		} else {

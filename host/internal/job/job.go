@@ -81,7 +81,9 @@ type Source struct {
 	// SharedOptions were given for both sides at once, so this side's format may lack some.
 	SharedOptions map[string]string
 	NoHeader      bool
-	Shape         Shape
+	// Listing holds the files of a folder or a pattern as another process found them.
+	Listing []byte
+	Shape   Shape
 }
 
 // Resources bound a run. None of them changes a result.

@@ -28,7 +28,8 @@ func presentCollection(out *sdk.Output, tables []result.Table, words Words) {
 			diff.Error = words.Say(hint.Describe(t.Err))
 		}
 		if t.Run != nil {
-			diff.Output = Present(&job.Job{Command: job.Diff, Title: diff.Name}, t.Run, words)
+			diff.Output = Present(t.Run, words)
+			diff.Output.Command, diff.Output.Title = job.Diff, diff.Name
 			for _, warning := range diff.Output.Warnings {
 				out.Warnings = append(out.Warnings, fmt.Sprintf("table %q: %s", diff.Name, warning))
 			}

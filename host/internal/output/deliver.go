@@ -39,7 +39,7 @@ const (
 	summaryDocument
 )
 
-// Deliver writes every output. It sets the Output's Files and Settings, and adds to its Elapsed
+// Deliver writes every output. It sets the Output's Files, and adds to its Elapsed
 // the time taken to write the tables.
 func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) error {
 	tables := tableNames(out.Tables)
@@ -50,11 +50,6 @@ func (p *Plan) Deliver(ctx context.Context, out *sdk.Output) error {
 	}
 	if len(p.folders) > 0 {
 		out.Files = p.folders[0].files(topLevel(tables, out.Collection))
-	}
-	if len(out.Settings) == 0 && out.Rows != nil {
-		if out.Settings, err = p.settings(ctx, out); err != nil {
-			return err
-		}
 	}
 	if err := p.store(ctx, documents, out); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/host/internal/hint"
-	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/result"
 	"github.com/tieout/tieout/sdk"
 )
@@ -20,7 +19,8 @@ type Words struct {
 func (w Words) Say(m hint.Message) string { return w.Redact(m.In(w.Wording)) }
 
 // Present returns a run as renderers and sinks take it.
-func Present(j *job.Job, run *result.Run, words Words) *sdk.Output {
+func Present(run *result.Run, words Words) *sdk.Output {
+	j := run.Job
 	out := &sdk.Output{
 		Command: j.Command, Title: j.Title, Settings: j.Settings, Inputs: run.Inputs,
 		Verdict: run.Verdict, Checks: run.Checks, Tables: run.Tables,
@@ -48,6 +48,9 @@ func Present(j *job.Job, run *result.Run, words Words) *sdk.Output {
 		out.Suspicions = append(out.Suspicions, s)
 	}
 	if out.Rows != nil {
+		if len(out.Settings) == 0 {
+			out.Settings = settingsOf(run, words)
+		}
 		words.advise(out.Rows.KeyCauses)
 		for _, column := range out.Rows.Columns {
 			words.advise(column.Causes)

@@ -1,11 +1,11 @@
 package output
 
 import (
-	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/tieout/tieout/host/internal/job"
-	"github.com/tieout/tieout/sdk"
+	"github.com/tieout/tieout/host/internal/result"
 )
 
 // settings is the effective configuration of a row diff that had no config file. Where a config
@@ -84,18 +84,17 @@ func rulesOf(r job.Rules) rules {
 	return shown
 }
 
-func (p *Plan) settings(ctx context.Context, out *sdk.Output) ([]byte, error) {
-	var options [2]map[string]string
-	for side := range options {
-		var err error
-		if options[side], err = p.sourceOptions(ctx, p.job.Sources[side], out.Inputs[side].Format); err != nil {
-			return nil, err
+func settingsOf(run *result.Run, words Words) []byte {
+	options := [2]map[string]string{{}, {}}
+	for side, own := range run.Options {
+		for name, value := range own {
+			options[side][name] = words.Redact(value)
 		}
 	}
-	rows := p.job.Rows
+	rows := run.Job.Rows
 	s := settings{
-		CSV: sidesOf(options), Output: p.outputSettings(),
-		Files:   sides[string]{out.Inputs[job.Left].Location, out.Inputs[job.Right].Location},
+		CSV: sidesOf(options), Output: outputSettingsOf(run.Job),
+		Files:   sides[string]{run.Inputs[job.Left].Location, run.Inputs[job.Right].Location},
 		Keys:    sides[[]string]{[]string{}, []string{}},
 		Compare: sides[[]string]{[]string{}, []string{}},
 	}
@@ -108,41 +107,21 @@ func (p *Plan) settings(ctx context.Context, out *sdk.Output) ([]byte, error) {
 	for _, pair := range rows.Key {
 		s.Keys.Left, s.Keys.Right = append(s.Keys.Left, pair[job.Left]), append(s.Keys.Right, pair[job.Right])
 	}
-	for _, column := range out.Rows.Columns {
+	for _, column := range run.RowDiff().Columns {
 		s.Compare.Left, s.Compare.Right = append(s.Compare.Left, column.Left), append(s.Compare.Right, column.Right)
 	}
-	return json.Marshal(s)
+	encoded, _ := json.Marshal(s) // it holds only strings, numbers and switches
+	return encoded
 }
 
-// sourceOptions returns the options that a side was read with, less the secret ones.
-func (p *Plan) sourceOptions(ctx context.Context, src job.Source, formatName string) (map[string]string, error) {
-	format, err := p.registry.Format(ctx, formatName)
-	if err != nil {
-		return nil, err
-	}
-	options, err := p.registry.FormatOptions(format, src.Options, src.SharedOptions)
-	if err != nil {
-		return nil, err
-	}
-	for _, option := range format.Options {
-		if option.Secret {
-			delete(options, option.Name)
-		}
-	}
-	for name, value := range options {
-		options[name] = p.registry.Redact(value)
-	}
-	return options, nil
-}
-
-func (p *Plan) outputSettings() outputSettings {
-	layout := p.job.Rows.Layout
+func outputSettingsOf(j *job.Job) outputSettings {
+	layout := j.Rows.Layout
 	s := outputSettings{FullRows: !layout.OmitRows, Normalized: layout.Normalized, Layout: "cell"}
 	if layout.RowPerKey {
 		s.Layout = "key"
 	}
-	if len(p.folders) > 0 {
-		s.Directory, s.Prefix, s.EscapeFormulas = p.folders[0].Directory, p.folders[0].Prefix, p.folders[0].EscapeFormulas
+	if at := slices.IndexFunc(j.Outputs, func(o job.Output) bool { return o.Directory != "" }); at >= 0 {
+		s.Directory, s.Prefix, s.EscapeFormulas = j.Outputs[at].Directory, j.Outputs[at].Prefix, j.Outputs[at].EscapeFormulas
 	}
 	return s
 }

@@ -15,6 +15,9 @@ import (
 
 // A Run is the results of all of a job's parts. Those that it did not have are nil.
 type Run struct {
+	Job *job.Job
+	// Options are those that each side was read with, less the secret ones.
+	Options    [2]map[string]string
 	Inputs     [2]sdk.Input
 	Rows       *rowdiff.Result
 	Bridges    *bridge.Result

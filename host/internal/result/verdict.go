@@ -14,7 +14,8 @@ import (
 )
 
 // Conclude evaluates the job's checks and reaches the verdict, which nothing else derives.
-func (r *Run) Conclude(ctx context.Context, j *job.Job) (err error) {
+func (r *Run) Conclude(ctx context.Context) (err error) {
+	j := r.Job
 	r.Suspicions = slices.DeleteFunc(r.Suspicions, func(s sdk.Suspicion) bool { return slices.Contains(j.Dismissed, s.Kind) })
 	if r.Collection == nil {
 		subjects := &check.Subjects{Rows: r.RowDiff(), Bridges: r.Bridges, Summaries: r.Summaries, Match: r.Match, Suspicions: r.Suspicions}

@@ -30,6 +30,8 @@ type layout struct {
 type operand struct {
 	column int
 	text   bool
+	// reader is set for the numbers of a profile.
+	reader *cellReader
 	// transform, if set, is applied to the operand at index source.
 	transform func(float80.Float) float80.Float
 	source    int
@@ -85,8 +87,12 @@ func (p *Plan) bind(side int, in *table.Input) (*layout, error) {
 	lanes := map[[2]int]int{}
 	for r, op := range p.operations {
 		var uses []int
-		for range p.Results[r].Fields {
-			uses, rest = append(uses, l.operandFor(rest[0], op, plain)), rest[1:]
+		for _, field := range p.Results[r].Fields {
+			reader, err := p.readerFor(field, side, in, rest[0])
+			if err != nil {
+				return nil, err
+			}
+			uses, rest = append(uses, l.operandFor(rest[0], op, reader, plain)), rest[1:]
 		}
 		l.uses = append(l.uses, uses)
 		// The second index is negative for a single field, so that x and x:x differ.
@@ -100,19 +106,19 @@ func (p *Plan) bind(side int, in *table.Input) (*layout, error) {
 }
 
 // operandFor returns the index of the operand that op needs of a column, adding it if it is new.
-func (l *layout) operandFor(column int, op sdk.Operation, plain map[[2]int]int) int {
+func (l *layout) operandFor(column int, op sdk.Operation, reader *cellReader, plain map[[2]int]int) int {
 	form := 0
 	if op.Text {
 		form = 1
 	}
 	at := indexOf(plain, [2]int{column, form}, len(l.operands))
 	if at == len(l.operands) {
-		l.operands = append(l.operands, operand{column: column, text: op.Text})
+		l.operands = append(l.operands, operand{column: column, text: op.Text, reader: reader})
 	}
 	if op.Transform == nil || op.Text {
 		return at
 	}
-	l.operands = append(l.operands, operand{column: column, transform: op.Transform, source: at})
+	l.operands = append(l.operands, operand{column: column, reader: reader, transform: op.Transform, source: at})
 	return len(l.operands) - 1
 }
 
@@ -126,7 +132,7 @@ func indexOf(indexes map[[2]int]int, item [2]int, next int) int {
 
 func (p *Plan) resolve(field job.Field, side int, in *table.Input) (column int, err error) {
 	if field.Name != "" {
-		return findName(p.NameOn(side, field.Name), in.Columns, in.Pad)
+		return p.findName(p.NameOn(side, field.Name), in)
 	}
 	if in.Columns != nil && field.Position > int64(len(in.Columns)) && (in.Pad || p.Labelled && side == job.Left) {
 		return 0, &sdk.InputError{Record: 1, Err: &ShortRecordError{header: true, width: len(in.Columns), wanted: field.Position}}
@@ -134,24 +140,18 @@ func (p *Plan) resolve(field job.Field, side int, in *table.Input) (column int, 
 	return int(min(field.Position, math.MaxInt) - 1), nil
 }
 
-// findName takes the first exact match or, if loose, the only match in another case or padding.
-func findName(name string, header []string, loose bool) (column int, err error) {
-	var near []int
-	for i, label := range header {
-		if label, _, _ = strings.Cut(label, "\x00"); label == name {
-			return i, nil
-		}
-		if loose && alike(label, name) {
-			near = append(near, i)
-		}
+// findName binds as every other part of a job does, but in compare as its specification says.
+func (p *Plan) findName(name string, in *table.Input) (column int, err error) {
+	names := table.NewBinder(in.Columns)
+	found := names.MatchesFirst(name, in.Pad)
+	if p.Exact {
+		found = names.Matches(name)
 	}
-	switch len(near) {
+	switch len(found) {
 	case 0:
-		return 0, &UnknownNameError{Name: name, Header: header}
+		return 0, &UnknownNameError{Name: name, Header: in.Columns}
 	case 1:
-		return near[0], nil
+		return found[0], nil
 	}
-	return 0, fmt.Errorf("the name %q matches both %q and %q; formatNumber it exactly", name, header[near[0]], header[near[1]])
+	return 0, names.Ambiguous(name, found)
 }
-
-func alike(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }

@@ -63,7 +63,10 @@ func (f *Fold) completeShard(ctx context.Context, s *shard) (err error) {
 	return f.inBlocks(ctx, len(s.values), func(from, to int) (err error) {
 		group, r := from/results, from%results
 		for i := from; i < to; i++ {
-			if s.values[i], err = s.accumulators[r].Result(group); err != nil {
+			if s.values[i], err = s.accumulators[r].Result(group); err == nil && f.Exact {
+				err = f.checkCurrencies(s, group, r)
+			}
+			if err != nil {
 				return &KeyError{s.firsts[group], f.wrapResultError(r, f.labels, f.spellingsOf(s).at(group), err)}
 			}
 			if r++; r == results {

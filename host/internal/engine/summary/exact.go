@@ -8,6 +8,7 @@ import (
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/storage/memory"
 	"github.com/tieout/tieout/host/internal/value/decimal"
+	"github.com/tieout/tieout/host/internal/value/notation"
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/float80"
 )
@@ -19,6 +20,7 @@ import (
 type exactTotals struct {
 	sum, min, max decimal.Decimal
 	count         int64
+	currencies    notation.Currencies
 	// partial is set once a cell, such as inf, is no decimal.
 	partial bool
 }
@@ -53,6 +55,9 @@ func (f *Fold) addExact(w *scratch, s *shard, rows []uint32) error {
 		s.exact[i] = s.exact[i][:w.values.NumGroups]
 		for at, row := range rows {
 			totals := &s.exact[i][w.groups[at]]
+			if int(row) < len(w.currencies[i]) {
+				totals.currencies.Add(w.currencies[i][row])
+			}
 			switch p := w.args[i].Numbers.Packed[row]; {
 			case p.Tag() <= sdk.MaxScale:
 				totals.add(decimal.New(p.Payload(), int(p.Tag())))
@@ -77,6 +82,19 @@ func (t *exactTotals) add(x decimal.Decimal) {
 		t.max = x
 	}
 	t.sum, t.count = t.sum.Add(x), t.count+1
+}
+
+// checkCurrencies fails if a result mixes the currencies of one group.
+func (f *Fold) checkCurrencies(s *shard, group, result int) error {
+	for _, at := range f.uses[result] {
+		if f.operands[at].transform != nil {
+			at = f.operands[at].source
+		}
+		if totals := s.exact[at]; totals != nil && totals[group].currencies.Err() != nil {
+			return totals[group].currencies.Err()
+		}
+	}
+	return nil
 }
 
 // An accuracy says how well one result of one group is known.

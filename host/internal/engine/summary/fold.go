@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/storage/memory"
+	"github.com/tieout/tieout/host/internal/value/notation"
 	"github.com/tieout/tieout/host/internal/value/number"
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/float80"
@@ -52,12 +53,13 @@ type shard struct {
 
 // scratch is what one worker derives from a chunk.
 type scratch struct {
-	keySlots []int
-	keys     keyBatch
-	spelling []byte
-	args     []sdk.Arg    // of each operand
-	wide     [][]wideCell // of each operand, beside its floats
-	rows     int          // in each of args
+	keySlots   []int
+	keys       keyBatch
+	spelling   []byte
+	args       []sdk.Arg             // of each operand
+	wide       [][]wideCell          // of each operand, beside its floats
+	currencies [][]notation.Currency // of each operand and row, if there can be any
+	rows       int                   // in each of args
 
 	inOrder       []uint32   // 0, 1, 2 and so on
 	shardRows     [][]uint32 // ascending
@@ -77,7 +79,7 @@ func (p *Plan) Fold(side int, in *table.Input) (*Fold, error) {
 	if err != nil {
 		return nil, in.Wrap(err)
 	}
-	f := &Fold{Plan: p, layout: l, in: in, side: side, labels: p.Labels(in.Columns), seed: newSeed(), scratch: make([]*scratch, p.workers)}
+	f := &Fold{Plan: p, layout: l, in: in, side: side, labels: p.Labels(in.Labels()), seed: newSeed(), scratch: make([]*scratch, p.workers)}
 	f.parser = number.Parser{Point: p.locale.Point, SkipMissing: p.OmitMissing}
 	f.runOn = p.canRunOn(in)
 	for range p.shardCount() {
@@ -153,7 +155,11 @@ func (f *Fold) Consume(c *table.Chunk) error {
 
 func (f *Fold) scratchFor(worker int) *scratch {
 	if f.scratch[worker] == nil {
-		w := &scratch{args: make([]sdk.Arg, len(f.operands)), wide: make([][]wideCell, len(f.operands)), shardRows: make([][]uint32, len(f.shards))}
+		n := len(f.operands)
+		w := &scratch{
+			args: make([]sdk.Arg, n), wide: make([][]wideCell, n), currencies: make([][]notation.Currency, n),
+			shardRows: make([][]uint32, len(f.shards)),
+		}
 		for _, column := range f.key {
 			w.keySlots = append(w.keySlots, f.in.Slot(column))
 		}

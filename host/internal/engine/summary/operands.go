@@ -86,7 +86,13 @@ func (f *Fold) readOperands(c *table.Chunk, w *scratch) (rows int, first fault) 
 			continue
 		}
 		numbers := &w.args[i].Numbers
-		if good := f.parse(numbers, c, f.in.Slot(op.column), rows); good < rows {
+		var good int
+		if op.reader != nil {
+			good = f.readCells(w, i, c, rows)
+		} else {
+			good = f.parse(numbers, c, f.in.Slot(op.column), rows)
+		}
+		if good < rows {
 			numbers.Packed = append(numbers.Packed[:good], sdk.TagMissing)
 			rows, bad = good+1, true
 		}
@@ -102,9 +108,7 @@ func (f *Fold) readOperands(c *table.Chunk, w *scratch) (rows int, first fault) 
 		case op.transform != nil:
 			arg.Numbers.Transform(&w.args[op.source].Numbers, op.transform)
 		default:
-			if arg.Numbers.Packed = arg.Numbers.Packed[:rows]; f.Exact {
-				w.wide[i] = readWide(w.wide[i], &arg.Numbers, c, f.in.Slot(op.column))
-			}
+			arg.Numbers.Packed = arg.Numbers.Packed[:rows]
 		}
 	}
 	if bad {
@@ -161,13 +165,19 @@ func (f *Fold) diagnose(c *table.Chunk, row int) fault {
 
 func (f *Fold) checkField(c *table.Chunk, row int, op operand) error {
 	width := int(c.Rows[row].Width)
-	blank := width == 0 || len(c.Starts) > row && startsWithBlankLine(c.Data[c.Starts[row]:])
+	blank := width == 0 || c.Raw(row) != nil && startsWithBlankLine(c.Raw(row))
 	if op.column >= width {
 		return c.Fail(row, -1, &ShortRecordError{Blank: blank, width: width, wanted: int64(op.column) + 1})
 	}
 	slot := f.in.Slot(op.column)
 	field := c.Cell(row, slot)
 	if op.text || f.OmitMissing && sdk.IsMissing(field) {
+		return nil
+	}
+	if op.reader != nil {
+		if _, err := f.readCell(op.reader, &sdk.Numbers{}, field); err != nil {
+			return c.Fail(row, op.column, err)
+		}
 		return nil
 	}
 	_, err := f.parser.Field(field)

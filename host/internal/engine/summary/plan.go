@@ -31,6 +31,8 @@ type Plan struct {
 	guard      *memory.Guard
 	// Exact also keeps what a verdict needs beyond binary80. Its groups must go through a Gathering.
 	Exact bool
+	// Rows, if set, has the notations in which an Exact plan reads numbers.
+	Rows *job.Rows
 }
 
 // NewPlan resolves a summary for a run of so many workers.

@@ -26,6 +26,16 @@ func Compute(ctx context.Context, p *plan.Plan, watch Watcher) error {
 	return r.scan(ctx, job.Left, job.Right)
 }
 
+// ComputeOpened is Compute for a plan whose sides were opened before it had parts.
+func ComputeOpened(ctx context.Context, p *plan.Plan) error {
+	for side := range p.Inputs {
+		if err := p.Bind(side); err != nil {
+			return err
+		}
+	}
+	return reader{Plan: p}.scan(ctx, job.Left, job.Right)
+}
+
 type reader struct {
 	*plan.Plan
 	watch Watcher

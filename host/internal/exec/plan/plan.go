@@ -50,12 +50,26 @@ func New(ctx context.Context, j *job.Job, reg *registry.Registry, space *spill.S
 	if err := reg.Pin(j.Pins); err != nil {
 		return nil, err
 	}
-	for _, add := range []func(context.Context) error{p.addRows, p.addSummaries, p.resolveSources} {
+	if err := p.AddParts(ctx); err != nil {
+		return nil, err
+	}
+	return p, p.resolveSources(ctx)
+}
+
+// OfSources plans only how a job's sources are read. Its parts can follow once their headers are known.
+func OfSources(ctx context.Context, j *job.Job, reg *registry.Registry, space *spill.Space) (*Plan, error) {
+	p := &Plan{Job: j, Registry: reg, Space: space, Workers: space.Workers()}
+	return p, p.resolveSources(ctx)
+}
+
+// AddParts adds what the job computes.
+func (p *Plan) AddParts(ctx context.Context) error {
+	for _, add := range []func(context.Context) error{p.addRows, p.addMatch, p.addSummaries} {
 		if err := add(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return p, nil
+	return nil
 }
 
 // Bind has every part find its columns in an opened side. The left side is bound first.

@@ -33,7 +33,7 @@ func (p *Plan) addSummaries(context.Context) error {
 		if err != nil {
 			return err
 		}
-		planned.Exact = inProfile
+		planned.Exact, planned.Rows = inProfile, p.Job.Rows
 		part := &summaryPart{run: p, plan: planned, guard: guard}
 		if inProfile || p.Job.Spark != nil {
 			part.gathering = planned.Gather(p.Space)
@@ -74,7 +74,7 @@ func (p *summaryPart) prepareSource(spec *table.Spec) {
 
 func (p *summaryPart) Bind(side int, in *table.Input) (err error) {
 	if side == job.Left {
-		p.header = in.Columns
+		p.header = in.Labels()
 	}
 	if p.folds[side], err = p.plan.Fold(side, in); err == nil && p.plan.Exact {
 		folds := int64(2 * len(p.run.Job.Summaries))

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/host/internal/exec/plan"
+	"github.com/tieout/tieout/host/internal/input/dataset"
 	"github.com/tieout/tieout/host/internal/input/location"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
@@ -107,7 +108,7 @@ func (p *coordinator) shared(m *manifest) []*table.Input {
 func (p *coordinator) share(ctx context.Context, m *manifest, side int) (err error) {
 	spec := &p.Sources[side]
 	switch spec.Keep = nil; {
-	case spec.Format.Access == sdk.Locator:
+	case spec.Format.Access == sdk.Locator || spec.Store != nil || spec.Files != nil:
 	case location.IsRegular(spec.Location) && !strings.HasPrefix(spec.Location, "/dev/"):
 		spec.Path, err = filepath.Abs(spec.Location)
 	default:
@@ -133,7 +134,10 @@ func (p *coordinator) share(ctx context.Context, m *manifest, side int) (err err
 		return err
 	}
 	m.Paths[side], m.Described[side] = spec.Path, p.Inputs[side].Description()
-	return nil
+	if files, ok := spec.Files.(*dataset.Dataset); ok {
+		m.Job.Sources[side].Listing, err = files.Encode()
+	}
+	return err
 }
 
 // divide cuts the sources into tasks and chooses the number of buckets.

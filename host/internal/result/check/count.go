@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
-	"strings"
 
+	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/suggest"
 	"github.com/tieout/tieout/sdk"
@@ -135,9 +135,11 @@ func FindColumn(name string, columns []job.Pair) (int, error) {
 	return 0, fmt.Errorf("column %q is not compared; name one that both sides have and that is neither ignored nor in the key", name)
 }
 
+// findName returns -1 if no column has the name.
 func findName(name string, names []string) (int, error) {
-	if at := slices.Index(names, name); at >= 0 {
-		return at, nil
+	binder := table.NewBinder(names)
+	if len(binder.Matches(name)) == 0 {
+		return -1, nil
 	}
-	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), strings.TrimSpace(name)) }), nil
+	return binder.Find(name)
 }
