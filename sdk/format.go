@@ -22,7 +22,10 @@ type Format struct {
 	// Ranges says that a File format reads Source.Content when that is set, so that an object in a
 	// Store need not be copied first.
 	Ranges bool
-	_      struct{}
+	// Snapshot says that a File format reads one consistent state of a file that others may write to,
+	// so that the host need not take a change for an error.
+	Snapshot bool
+	_        struct{}
 }
 
 // Access says how a Format reaches its data.

@@ -18,6 +18,8 @@ const (
 	maxPageValues = 1 << 27
 	// Past expansionAllowance, the pages in memory may be at most maxExpansion times the file.
 	maxExpansion, expansionAllowance = 1000, 256 << 20
+	// padding is the spare capacity after a page, for decoders that load whole words.
+	padding = 64
 )
 
 var (
@@ -25,99 +27,105 @@ var (
 	errLargePage = fmt.Errorf("%w: a page is larger than the limit of %d MiB or %d values", sdk.ErrRefused, maxPageBytes>>20, maxPageValues)
 )
 
-// A chunk reads one column's pages within a row group.
+// A chunk reads one leaf's pages within a row group.
 //
 // The library's own page reader will not do: it takes the first row group's codec for all, passes
 // off stale bytes as the values missing from a short page, and allocates without end on damaged LZ4.
 type chunk struct {
-	reader     *reader
-	column     *column
+	reader *reader
+	leaf   *leaf
+	typed  bool // its dictionary is wanted as numbers
+
 	meta       *format.ColumnChunk
+	section    section
 	in         *bufio.Reader
-	compressed []byte
+	left       int64 // entries in the pages to come
 	dictionary *dictionary
 	held       int64 // bytes of the current page, unless it is the dictionary
-	rest       run   // what is unclaimed of the current page
 }
 
-func (c *chunk) start(meta *format.ColumnChunk) {
-	offset := meta.MetaData.DataPageOffset
-	if first := meta.MetaData.DictionaryPageOffset; first > 0 && first < offset {
+// startGroup begins a row group. A leaf has an entry for each row, or more if it is within a list.
+func (c *chunk) startGroup(group *format.RowGroup) {
+	c.meta, c.dictionary, c.held, c.left = &group.Columns[c.leaf.index], nil, 0, group.NumRows
+	meta := &c.meta.MetaData
+	if c.leaf.maxRepetition > 0 {
+		c.left = meta.NumValues
+	}
+	offset := meta.DataPageOffset
+	if first := meta.DictionaryPageOffset; first > 0 && first < offset {
 		offset = first
 	}
-	// Some old writers understate a chunk's length, so its row count is what ends it.
-	section := io.NewSectionReader(c.reader.file, offset, c.reader.size-offset)
-	if c.in == nil {
-		c.in = bufio.NewReader(section)
+	c.section = section{c.reader.file, offset, offset + meta.TotalCompressedSize}
+	if size := int(min(meta.TotalCompressedSize, c.reader.readAhead)); c.in == nil || c.in.Size() < size {
+		c.in = bufio.NewReaderSize(nil, size)
 	}
-	c.in.Reset(section)
-	c.meta, c.dictionary, c.held = meta, nil, 0
+	c.in.Reset(&c.section)
 }
 
-// nextPage decodes the next page that has rows, of which the row group has only rowsLeft.
-func (c *chunk) nextPage(rowsLeft int64) error {
+// nextPage decodes the next page that has entries. It passes over whole pages within the first
+// skip entries, and returns how many of those are left.
+func (c *chunk) nextPage(skip int64) (*page, int64, error) {
 	if c.meta.FilePath != "" || c.meta.CryptoMetadata.Value != nil {
-		return errors.New("the column is encrypted or kept in another file")
+		return nil, 0, errors.New("the column is encrypted or kept in another file")
 	}
-	for c.rest.rows == 0 {
-		if c.rest.page != nil {
-			c.rest.page.release()
-		}
-		p := newPage(&c.reader.pages, c.column)
-		c.rest = run{page: p}
-		rows, err := c.readPage(p, rowsLeft)
+	for {
+		header, count, err := c.readHeader()
 		if err != nil {
-			return err
+			return nil, 0, err
 		}
-		c.rest.rows = rows
-	}
-	return nil
-}
-
-func (c *chunk) readPage(p *page, rowsLeft int64) (rows int, err error) {
-	var header format.PageHeader
-	if err := decodeMetadata(c.in, c.reader.size, &header); err != nil {
-		return 0, err
-	}
-	count := valueCount(&header)
-	size, stored := int64(header.UncompressedPageSize), int64(header.CompressedPageSize)
-	switch {
-	case count < 0 || size < 0 || stored < 0 || stored > c.reader.size:
-		return 0, damaged("a page header has impossible sizes")
-	case header.Type != format.DictionaryPage && int64(count) > rowsLeft:
-		return 0, damaged("a page has more rows than its row group")
-	}
-	if err := c.reserve(&header, count); err != nil {
-		return 0, err
-	}
-	if err := c.readBody(p, &header); err != nil {
-		return 0, err
-	}
-	switch header.Type {
-	case format.DictionaryPage:
-		c.dictionary, err = p.decodeDictionary(count)
-		return 0, err
-	case format.DataPage:
-		return count, p.decodeV1(&header.DataPageHeader.V, c.dictionary)
-	case format.DataPageV2:
-		return count, p.decodeV2(&header.DataPageHeaderV2.V, c.dictionary)
-	}
-	return 0, nil
-}
-
-// reserve refuses a page that would take more memory, alone or beside those of the other columns,
-// than the file accounts for.
-func (c *chunk) reserve(header *format.PageHeader, count int) error {
-	if header.UncompressedPageSize > maxPageBytes || count > maxPageValues {
-		return errLargePage
-	}
-	const valueBytes = 8
-	size := int64(header.UncompressedPageSize) + valueBytes*int64(count)
-	c.reader.held += size - c.held
-	if c.held = size; header.Type == format.DictionaryPage {
+		if header.Type != format.DictionaryPage {
+			if c.left -= int64(count); int64(count) <= skip {
+				skip -= int64(count)
+				c.discard(int(header.CompressedPageSize))
+				continue
+			}
+		}
+		p := c.reader.pools.page(c.leaf)
+		if err := c.readBody(p, header); err != nil {
+			return nil, 0, err
+		}
+		if header.Type != format.DictionaryPage {
+			return p, skip, p.decode(c, header, count)
+		}
+		if c.dictionary, err = p.decodeDictionary(c, count); err != nil {
+			return nil, 0, err
+		}
 		c.held = 0 // it stays until the row group ends
+		p.release()
 	}
-	if c.reader.held > max(expansionAllowance, maxExpansion*c.reader.size) {
+}
+
+func (c *chunk) readHeader() (header *format.PageHeader, count int, err error) {
+	header = &format.PageHeader{}
+	if err := decodeMetadata(c.in, c.reader.file.size, header); err != nil {
+		return nil, 0, err
+	}
+	count = valueCount(header)
+	switch stored := int64(header.CompressedPageSize); {
+	case count < 0 || header.UncompressedPageSize < 0 || stored < 0 || stored > c.reader.file.size:
+		return nil, 0, damaged("a page header has impossible sizes")
+	case header.Type != format.DictionaryPage && int64(count) > c.left:
+		return nil, 0, damaged("a page has more rows than its row group")
+	case header.UncompressedPageSize > maxPageBytes || count > maxPageValues:
+		return nil, 0, errLargePage
+	}
+	return header, count, nil
+}
+
+func (c *chunk) discard(size int) {
+	if size <= c.in.Buffered() {
+		_, _ = c.in.Discard(size) // it cannot fail
+		return
+	}
+	c.section.offset += int64(size - c.in.Buffered())
+	c.in.Reset(&c.section)
+}
+
+// reserve refuses memory for the current page if, beside those of the other columns, it would be
+// more than the file accounts for.
+func (c *chunk) reserve(size int64) error {
+	c.held += size
+	if c.reader.held.Add(size) > max(expansionAllowance, maxExpansion*c.reader.file.size) {
 		return fmt.Errorf("%w: the pages expand to more than the limit of %d times the file", sdk.ErrRefused, maxExpansion)
 	}
 	return nil
@@ -140,6 +148,9 @@ func valueCount(h *format.PageHeader) int {
 
 // readBody leaves the page's bytes in p.body, checked and decompressed.
 func (c *chunk) readBody(p *page, header *format.PageHeader) error {
+	if err := c.reserve(int64(header.UncompressedPageSize) - c.held); err != nil {
+		return err
+	}
 	codec, levels := c.meta.MetaData.Codec, 0
 	if v2 := &header.DataPageHeaderV2.V; header.Type == format.DataPageV2 {
 		levels = int(v2.RepetitionLevelsByteLength) + int(v2.DefinitionLevelsByteLength)
@@ -147,11 +158,13 @@ func (c *chunk) readBody(p *page, header *format.PageHeader) error {
 			codec = format.Uncompressed
 		}
 	}
-	stored := &c.compressed
+	codecs := c.reader.pools.codecs.get()
+	defer c.reader.pools.codecs.Put(codecs)
+	stored := &codecs.input
 	if codec == format.Uncompressed {
 		stored = &p.body
 	}
-	*stored = resize(*stored, int(header.CompressedPageSize))
+	*stored = resizePadded(*stored, int(header.CompressedPageSize))
 	if _, err := io.ReadFull(c.in, *stored); err != nil {
 		return damaged(err)
 	}
@@ -161,15 +174,17 @@ func (c *chunk) readBody(p *page, header *format.PageHeader) error {
 	if codec == format.Uncompressed {
 		return nil
 	}
-	p.body = resize(p.body, int(header.UncompressedPageSize))
-	if levels < 0 || levels > min(len(p.body), len(c.compressed)) {
+	p.body = resizePadded(p.body, int(header.UncompressedPageSize))
+	if levels < 0 || levels > min(len(p.body), len(*stored)) {
 		return damaged("a page is shorter than its levels")
 	}
-	copy(p.body, c.compressed[:levels])
-	return c.reader.codecs.decompress(codec, p.body[levels:], c.compressed[levels:])
+	copy(p.body, (*stored)[:levels])
+	return codecs.decompress(codec, p.body[levels:], (*stored)[levels:])
 }
 
 // damaged does not wrap its cause, lest an io.EOF pass for the end of the rows.
 func damaged(cause any) error { return fmt.Errorf("%w: %v", errDamaged, cause) }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func resizePadded(s []byte, n int) []byte { return resize(s, n+padding)[:n] }

@@ -19,6 +19,7 @@ var errWrongSize = errors.New("a page is not the size that its header declares")
 
 // codecs keeps decompressors from one page to the next.
 type codecs struct {
+	input  []byte
 	zstd   *zstd.Decoder
 	gzip   gzip.Reader
 	brotli *brotli.Reader
@@ -60,12 +61,6 @@ func (c *codecs) decompress(codec format.CompressionCodec, dst, src []byte) (err
 		return damaged(err)
 	}
 	return nil
-}
-
-func (c *codecs) close() {
-	if c.zstd != nil {
-		c.zstd.Close()
-	}
 }
 
 func checkSize(got, want int, err error) error {

@@ -7,76 +7,73 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A dictionary holds the distinct values of a column chunk, already spelled.
+// A dictionary holds the distinct values of a column chunk, as text or as a vector's words.
 type dictionary struct {
-	text    []byte
-	entries []sdk.Span
+	size    int
+	text    *sdk.Strings
 	longest int
+	words   []int64
 }
 
-func (p *page) decodeDictionary(count int) (*dictionary, error) {
-	d := &dictionary{}
-	if count == 0 {
-		return d, nil
-	}
-	if p.column.physical == format.Boolean {
-		for i := range count {
-			d.add(canonical.Bool(d.text, p.body[i/8]>>(i%8)&1 == 1))
-		}
-		return d, nil
-	}
-	if err := p.decodeValues(p.body, count, format.Plain); err != nil {
-		return nil, err
-	}
-	d.entries = make([]sdk.Span, count)
-	d.text = p.spellValues(make([]byte, 0, 2*len(p.data)), cells{d.entries, 1}, 0, count)
-	for _, entry := range d.entries {
+func textDictionary(text *sdk.Strings) *dictionary {
+	d := &dictionary{size: len(text.Spans), text: text}
+	for _, entry := range text.Spans {
 		d.longest = max(d.longest, int(entry.Len))
 	}
-	return d, nil
+	return d
 }
 
-// add takes text, which is d.text with one more entry appended.
-func (d *dictionary) add(text []byte) {
-	entry := sdk.Span{Off: uint32(len(d.text)), Len: uint32(len(text) - len(d.text))}
-	d.text, d.entries, d.longest = text, append(d.entries, entry), max(d.longest, int(entry.Len))
+func booleans() *dictionary {
+	text := &sdk.Strings{}
+	text.Append(canonical.Bool(nil, false))
+	text.Append(canonical.Bool(nil, true))
+	return textDictionary(text)
 }
 
-// shared reports whether cells should point into one copy of the whole dictionary, which is less
-// to copy and to send when they outnumber its entries.
-func (d *dictionary) shared(count int) bool { return len(d.entries) <= count }
-
-func (d *dictionary) spell(dst []byte, out cells, indexes []int32) []byte {
-	entries, at := d.entries, 0
-	if d.shared(len(indexes)) {
-		base := uint32(len(dst))
-		for _, index := range indexes {
-			entry := entries[index]
-			out.spans[at] = sdk.Span{Off: base + entry.Off, Len: entry.Len}
-			at += out.stride
+func (p *page) decodeDictionary(c *chunk, count int) (*dictionary, error) {
+	const entryBytes = 8
+	if err := c.reserve(entryBytes * int64(count)); err != nil {
+		return nil, err
+	}
+	if err := p.decodeValues(c, p.body, count, format.Plain); err != nil {
+		return nil, err
+	}
+	text := &sdk.Strings{}
+	switch {
+	case c.typed:
+		d := &dictionary{size: count, words: make([]int64, count)}
+		p.readWords(d.words, 0, nil)
+		return d, nil
+	case p.leaf.physical == format.Boolean:
+		for i := range count {
+			text.Append(p.dictionary.text.At(int(p.codes.at(i))))
 		}
-		return append(dst, d.text...)
+	default:
+		p.readText(text, 0, count, nil)
 	}
-	for _, index := range indexes {
-		entry := entries[index]
-		out.spans[at] = sdk.Span{Off: uint32(len(dst)), Len: entry.Len}
-		at += out.stride
-		dst = append(dst, d.text[entry.Off:entry.Off+entry.Len]...)
-	}
-	return dst
+	return textDictionary(text), nil
 }
 
-// textBytes is about what spell would append.
-func (d *dictionary) textBytes(indexes []int32) (size int) {
-	const short = 32
-	if d.shared(len(indexes)) {
-		return len(d.text)
+func (d *dictionary) check(codes []uint32) error {
+	size := uint32(d.size)
+	for _, code := range codes {
+		if code >= size {
+			return damaged("a value is not in its dictionary")
+		}
 	}
+	return nil
+}
+
+// textBytes is at least the length of the next count values, unless they are damaged.
+func (d *dictionary) textBytes(codes rleDecoder, count int) (size int) {
+	const short = 128
 	if d.longest <= short {
-		return d.longest * len(indexes)
+		return d.longest * count
 	}
-	for _, index := range indexes {
-		size += int(d.entries[index].Len)
+	for range count {
+		if code, err := codes.readOne(); err == nil && int(code) < d.size {
+			size += int(d.text.Spans[code].Len)
+		}
 	}
 	return size
 }

@@ -1,10 +1,11 @@
 package main
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 
@@ -15,6 +16,7 @@ import (
 )
 
 const (
+	magic          = "PAR1"
 	maxFooterBytes = 256 << 20
 	// maxMetadataDepth is far above the eight levels that the format uses.
 	maxMetadataDepth = 64
@@ -22,44 +24,56 @@ const (
 
 var errDeepMetadata = fmt.Errorf("%w: the metadata is nested deeper than the limit of %d levels", sdk.ErrRefused, maxMetadataDepth)
 
-// readFooter returns the metadata at the end of a file of the given size.
-func readFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
-	var head [4]byte
+// readFooter returns the metadata at the end of a file, and its checksum.
+func readFooter(f *file) (_ *format.FileMetaData, checksum uint32, _ error) {
 	var tail [8]byte
-	_, headErr := file.ReadAt(head[:], 0)
-	_, tailErr := file.ReadAt(tail[:], max(0, size-int64(len(tail))))
+	_, _ = f.ReadAt(tail[:], f.size-int64(len(tail))) // the file keeps any failure
 	length := int64(binary.LittleEndian.Uint32(tail[:]))
-	start := size - int64(len(tail)) - length
-	switch {
-	case headErr != nil && !errors.Is(headErr, io.EOF):
-		return nil, headErr
-	case string(head[:]) == "PARE":
-		return nil, errors.New("the Parquet file is encrypted")
-	case string(head[:]) != "PAR1":
-		return nil, errors.New("not a Parquet file")
-	case tailErr != nil || string(tail[4:]) != "PAR1" || start < int64(len(head)):
-		return nil, errors.New("the Parquet file has no footer: it is cut short, or still being written")
-	case length > maxFooterBytes:
-		return nil, fmt.Errorf("%w: the footer is larger than the limit of %d MiB", sdk.ErrRefused, maxFooterBytes>>20)
+	start := f.size - int64(len(tail)) - length
+	if string(tail[4:]) != magic || start < int64(len(magic)) {
+		return nil, 0, whyNoFooter(f)
 	}
-	footer := &format.FileMetaData{}
-	if err := decodeMetadata(bufio.NewReader(io.NewSectionReader(file, start, length)), length, footer); err != nil {
-		return nil, err
+	if length > maxFooterBytes {
+		return nil, 0, fmt.Errorf("%w: the footer is larger than the limit of %d MiB", sdk.ErrRefused, maxFooterBytes>>20)
 	}
+	encoded, footer := make([]byte, length), &format.FileMetaData{}
+	if _, err := f.ReadAt(encoded, start); err != nil {
+		return nil, 0, damaged(err)
+	}
+	if err := decodeMetadata(bytes.NewBuffer(encoded), length, footer); err != nil {
+		return nil, 0, err
+	}
+	return footer, crc32.ChecksumIEEE(encoded), checkRowCounts(footer)
+}
+
+func whyNoFooter(f *file) error {
+	var head [len(magic)]byte
+	_, _ = f.ReadAt(head[:], 0) // the file keeps any failure
+	switch string(head[:]) {
+	case "PARE":
+		return errors.New("the Parquet file is encrypted")
+	case magic:
+		return errors.New("the Parquet file has no footer: it is cut short, or still being written")
+	}
+	return errors.New("not a Parquet file")
+}
+
+func checkRowCounts(footer *format.FileMetaData) error {
 	rows := int64(0)
 	for _, group := range footer.RowGroups {
 		if rows += group.NumRows; group.NumRows < 0 || rows < 0 {
-			return nil, damaged("a row group has an impossible length")
+			return damaged("a row group has an impossible length")
 		}
 	}
-	if rows != footer.NumRows {
-		return nil, damaged(fmt.Sprintf("the file declares %d rows but its row groups hold %d", footer.NumRows, rows))
+	// Some writers leave the total at 0.
+	if rows != footer.NumRows && footer.NumRows != 0 {
+		return damaged(fmt.Sprintf("the file declares %d rows but its row groups hold %d", footer.NumRows, rows))
 	}
-	return footer, nil
+	return nil
 }
 
 // decodeMetadata reads a footer or a page header, which lies within the next size bytes.
-func decodeMetadata(in *bufio.Reader, size int64, into any) error {
+func decodeMetadata(in io.Reader, size int64, into any) error {
 	bounded := &boundedThrift{thriftReader: new(thrift.CompactProtocol).NewReader(in), size: size, open: []int32{1}}
 	if err := thrift.NewDecoder(bounded).Decode(into); errors.Is(err, errDeepMetadata) {
 		return errDeepMetadata

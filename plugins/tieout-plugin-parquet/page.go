@@ -1,186 +1,125 @@
 package main
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
-	"sync"
+	"math/bits"
 	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/format"
-
-	"github.com/tieout/tieout/plugins/internal/canonical"
 )
 
-// A page holds the decoded values of some rows of one column. Nulls have no value.
+// A page holds some entries of one leaf. An entry has a value if its definition level is the
+// leaf's greatest, and is otherwise a null or an empty list.
 type page struct {
-	column  *column
-	present []byte // 1 for each row that has a value; empty if all have
+	leaf                     *leaf
+	entries                  int
+	repetitions, definitions rleDecoder
 
-	// Values are either positions in a dictionary or data, cut by offsets if their width varies.
+	// Values are either codes in a dictionary or data, cut by offsets if their width varies.
 	dictionary *dictionary
-	indexes    []int32
+	codes      rleDecoder
 	data       []byte
 	offsets    []uint32
 	gap        uint32 // bytes between a value's offset and its start
 
 	body, decoded []byte // what data points into
 	users         atomic.Int32
-	pool          *sync.Pool
+	pool          *pool[page]
 }
 
-func newPage(pool *sync.Pool, c *column) *page {
-	p, ok := pool.Get().(*page)
-	if !ok {
-		p = &page{pool: pool}
+// value returns one value, in the plain encoding, of a page that has no dictionary.
+func (p *page) value(i int) []byte {
+	if width := p.leaf.width; width > 0 {
+		return p.data[i*width:][:width]
 	}
-	p.column, p.present, p.dictionary = c, p.present[:0], nil
-	p.users.Store(1)
-	return p
+	return p.data[p.offsets[i]+p.gap : p.offsets[i+1]]
 }
 
-func (p *page) release() {
-	if p.users.Add(-1) == 0 {
-		p.pool.Put(p)
-	}
-}
-
-func (p *page) decodeV1(header *format.DataPageHeader, d *dictionary) error {
-	var levels []byte
-	values := p.body
-	if p.column.optional {
-		if header.DefinitionLevelEncoding != format.RLE {
-			return fmt.Errorf("nulls encoded as %v are not supported", header.DefinitionLevelEncoding)
-		}
-		if len(values) < 4 || int(binary.LittleEndian.Uint32(values)) > len(values)-4 {
-			return damaged("a page is shorter than its levels")
-		}
-		end := 4 + int(binary.LittleEndian.Uint32(values))
-		levels, values = values[4:end], values[end:]
-	}
-	return p.decode(int(header.NumValues), levels, values, header.Encoding, d)
-}
-
-func (p *page) decodeV2(header *format.DataPageHeaderV2, d *dictionary) error {
-	start := int(header.RepetitionLevelsByteLength)
-	end := start + int(header.DefinitionLevelsByteLength)
-	return p.decode(int(header.NumValues), p.body[start:end], p.body[end:], header.Encoding, d)
-}
-
-func (p *page) decode(rows int, levels, values []byte, encoding format.Encoding, d *dictionary) (err error) {
-	count := rows
-	if p.column.optional && rows > 0 {
-		if count, err = p.decodeLevels(levels, rows); err != nil {
+func (p *page) decode(c *chunk, header *format.PageHeader, entries int) (err error) {
+	p.entries = entries
+	values, encoding := p.body, header.DataPageHeaderV2.V.Encoding
+	var repetitions, definitions []byte
+	if v1, v2 := &header.DataPageHeader.V, &header.DataPageHeaderV2.V; header.Type == format.DataPageV2 {
+		start, end := int(v2.RepetitionLevelsByteLength), int(v2.RepetitionLevelsByteLength)+int(v2.DefinitionLevelsByteLength)
+		repetitions, definitions, values = values[:start], values[start:end], values[end:]
+	} else {
+		if repetitions, values, err = cutLevels(values, p.leaf.maxRepetition, v1.RepetitionLevelEncoding); err != nil {
 			return err
 		}
+		if definitions, values, err = cutLevels(values, p.leaf.maxDefinition, v1.DefinitionLevelEncoding); err != nil {
+			return err
+		}
+		encoding = v1.Encoding
 	}
+	p.repetitions, p.definitions = levelDecoder(repetitions, p.leaf.maxRepetition, entries), levelDecoder(definitions, p.leaf.maxDefinition, entries)
+	levels := p.definitions
+	count, err := levels.count(entries, p.leaf.maxDefinition)
 	switch {
-	case count == 0:
+	case err != nil || count == 0:
 		p.data, p.offsets = nil, append(p.offsets[:0], 0)
-		return nil
+		return err
 	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // older files have it
-		return p.decodeIndexes(values, count, d)
-	case p.column.physical == format.Boolean:
+		if c.dictionary == nil || len(values) == 0 || values[0] > 32 {
+			return damaged("a page lacks its dictionary")
+		}
+		p.dictionary, p.codes = c.dictionary, rleDecoder{data: values[1:], width: int(values[0])}
+		return nil
+	}
+	return p.decodeValues(c, values, count, encoding)
+}
+
+// cutLevels takes levels, which follow their length, off a page of version 1.
+func cutLevels(body []byte, maxLevel uint32, encoding format.Encoding) (levels, rest []byte, err error) {
+	switch {
+	case maxLevel == 0:
+		return nil, body, nil
+	case encoding != format.RLE:
+		return nil, nil, fmt.Errorf("nulls encoded as %v are not supported", encoding)
+	case len(body) < 4 || int(binary.LittleEndian.Uint32(body)) > len(body)-4:
+		return nil, nil, damaged("a page is shorter than its levels")
+	}
+	end := 4 + int(binary.LittleEndian.Uint32(body))
+	return body[4:end], body[end:], nil
+}
+
+func levelDecoder(levels []byte, maxLevel uint32, entries int) rleDecoder {
+	if maxLevel == 0 {
+		return constantRun(0, entries)
+	}
+	return rleDecoder{data: levels, width: bits.Len32(maxLevel)}
+}
+
+func (p *page) decodeValues(c *chunk, values []byte, count int, encoding format.Encoding) error {
+	width := p.leaf.width
+	switch {
+	case p.leaf.physical == format.Boolean:
 		return p.decodeBooleans(values, count, encoding)
-	}
-	return p.decodeValues(values, count, encoding)
-}
-
-// decodeLevels returns the number of rows that are not null.
-func (p *page) decodeLevels(levels []byte, rows int) (count int, err error) {
-	if header, n := binary.Uvarint(levels); header == uint64(rows)<<1 && n < len(levels) && levels[n] == 1 {
-		return rows, nil
-	}
-	if levels, err = trimRuns(levels, 1, rows); err != nil {
-		return 0, err
-	}
-	if p.present, err = (&rle.Encoding{BitWidth: 1}).DecodeLevels(p.present, levels); err != nil {
-		return 0, damaged(err)
-	}
-	p.present = p.present[:rows]
-	return bytes.Count(p.present, []byte{1}), nil
-}
-
-// trimRuns returns the run-length and bit-packed runs that hold the first count values. The
-// library's decoder is not told the count, so it would allocate whatever a damaged run claims.
-func trimRuns(runs []byte, bitWidth, count int) ([]byte, error) {
-	const maxPadding = 1 << 16
-	end := 0
-	for count > 0 {
-		header, n := binary.Uvarint(runs[end:])
-		if n <= 0 || header>>1 > uint64(count+maxPadding) {
-			return nil, damaged("a run does not fit its page")
+	case encoding != format.Plain:
+		if err := p.expand(c, values, count, encoding); err != nil {
+			return err
 		}
-		length, size := int(header>>1), (bitWidth+7)/8
-		if header&1 == 1 {
-			length, size = 8*length, length*bitWidth
-		}
-		count, end = count-length, end+n+size
-		if end > len(runs) {
-			// Some writers leave out the padding of the last group of eight.
-			if missing := end - len(runs); header&1 == 0 || missing*8 > -count*bitWidth {
-				return nil, damaged("a run is cut short")
-			}
-			runs = append(runs[:len(runs):len(runs)], make([]byte, end-len(runs))...)
-		}
-	}
-	return runs[:end], nil
-}
-
-func (p *page) decodeIndexes(values []byte, count int, d *dictionary) error {
-	if d == nil || len(values) == 0 || values[0] > 32 {
-		return damaged("a page lacks its dictionary")
-	}
-	runs, err := trimRuns(values[1:], int(values[0]), count)
-	if err != nil {
-		return err
-	}
-	if p.indexes, err = (&rle.Encoding{BitWidth: int(values[0])}).DecodeInt32(resize(p.indexes, count), runs); err != nil {
-		return damaged(err)
-	}
-	if len(p.indexes) < count {
-		return errShortPage()
-	}
-	p.indexes, p.dictionary = p.indexes[:count], d
-	entries := uint32(len(d.entries))
-	for _, index := range p.indexes {
-		if uint32(index) >= entries {
-			return damaged("a value is not in its dictionary")
-		}
-	}
-	return nil
-}
-
-func (p *page) decodeBooleans(values []byte, count int, encoding format.Encoding) error {
-	truth := &dictionary{}
-	truth.add(canonical.Bool(truth.text, false))
-	truth.add(canonical.Bool(truth.text, true))
-	if encoding == format.RLE && len(values) >= 4 {
-		values[3] = 1 // what follows the length is then a list of indexes, each one bit wide
-		return p.decodeIndexes(values[3:], count, truth)
-	}
-	if encoding != format.Plain || 8*len(values) < count {
-		return errShortPage()
-	}
-	p.indexes, p.dictionary = resize(p.indexes, count), truth
-	for i := range p.indexes {
-		p.indexes[i] = int32(values[i/8] >> (i % 8) & 1)
-	}
-	return nil
-}
-
-func (p *page) decodeValues(values []byte, count int, encoding format.Encoding) error {
-	width := p.column.width
-	if p.gap = 0; encoding == format.Plain {
-		if p.data = values; width == 0 {
-			return p.findPlainValues(count)
-		}
-	} else if err := p.expand(values, count, encoding); err != nil {
-		return err
+	case width == 0:
+		p.data = values
+		return p.findPlainValues(count)
+	default:
+		p.data = values
 	}
 	if len(p.data) < count*width || width == 0 && (len(p.offsets) <= count || int(p.offsets[count]) > len(p.data)) {
+		return errShortPage()
+	}
+	return nil
+}
+
+// decodeBooleans treats them as codes, each one bit wide.
+func (p *page) decodeBooleans(values []byte, count int, encoding format.Encoding) error {
+	switch p.dictionary = booleans(); {
+	case encoding == format.RLE && len(values) >= 4:
+		p.codes = rleDecoder{data: values[4:], width: 1}
+	case encoding == format.Plain && count <= 8*len(values):
+		p.codes = rleDecoder{packed: values, left: count, width: 1}
+	default:
 		return errShortPage()
 	}
 	return nil
@@ -189,6 +128,9 @@ func (p *page) decodeValues(values []byte, count int, encoding format.Encoding) 
 // findPlainValues leaves the values where they lie, each after its length, which spares a copy.
 func (p *page) findPlainValues(count int) error {
 	const lengthBytes = 4
+	if count > len(p.data)/lengthBytes {
+		return errShortPage()
+	}
 	data, offsets, at := p.data, resize(p.offsets, count+1), 0
 	for i := range count {
 		if at+lengthBytes > len(data) {
@@ -205,23 +147,33 @@ func (p *page) findPlainValues(count int) error {
 }
 
 // expand has the library decode values into p.data and p.offsets.
-func (p *page) expand(values []byte, count int, encoding format.Encoding) error {
+func (p *page) expand(c *chunk, values []byte, count int, encoding format.Encoding) error {
 	switch encoding {
 	case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
 		if deltaCount(values) != uint64(count) {
 			return errShortPage()
 		}
 	}
-	if encoding == format.DeltaByteArray && p.prefixBytes(values) > maxPageBytes {
-		return errLargePage
+	size := int64(count) * int64(max(p.leaf.width, 8))
+	if err := c.reserve(size); err != nil {
+		return err
 	}
-	kind := physicalType(p.column)
+	if encoding == format.DeltaByteArray {
+		repeated := prefixBytes(values)
+		if repeated > maxPageBytes {
+			return errLargePage
+		}
+		if err := c.reserve(repeated); err != nil {
+			return err
+		}
+	}
+	kind := physicalType(p.leaf)
 	// DuckDB takes the deltas of 32-bit integers in 64 bits, which the library rejects.
-	widened := encoding == format.DeltaBinaryPacked && p.column.physical == format.Int32
+	widened := encoding == format.DeltaBinaryPacked && p.leaf.physical == format.Int32
 	if widened {
 		kind = parquet.Int64Type
 	}
-	p.decoded = resize(p.decoded, max(len(values), min(count*p.column.width, maxPageBytes)))
+	p.decoded = resize(p.decoded, max(len(values), min(count*p.leaf.width, maxPageBytes)))
 	decoded, err := kind.Decode(kind.NewValues(p.decoded[:0], p.offsets[:0]), values, parquet.LookupEncoding(encoding))
 	if err != nil {
 		return damaged(err)
@@ -238,10 +190,10 @@ func (p *page) expand(values []byte, count int, encoding format.Encoding) error 
 }
 
 // prefixBytes returns how much the values of a DELTA_BYTE_ARRAY page repeat of each other.
-func (p *page) prefixBytes(values []byte) (total int64) {
-	p.indexes, _ = parquet.DeltaBinaryPacked.DecodeInt32(p.indexes, values) // expand meets any error again
-	for _, length := range p.indexes {
-		total += int64(length)
+func prefixBytes(values []byte) (total int64) {
+	lengths, _ := parquet.DeltaBinaryPacked.DecodeInt32(nil, values) // expand meets any error again
+	for _, length := range lengths {
+		total += int64(uint32(length))
 	}
 	return total
 }
@@ -258,8 +210,8 @@ func deltaCount(values []byte) (count uint64) {
 	return count
 }
 
-func physicalType(c *column) parquet.Type {
-	switch c.physical {
+func physicalType(l *leaf) parquet.Type {
+	switch l.physical {
 	case format.Int32:
 		return parquet.Int32Type
 	case format.Int64:
@@ -271,7 +223,7 @@ func physicalType(c *column) parquet.Type {
 	case format.ByteArray:
 		return parquet.ByteArrayType
 	}
-	return parquet.FixedLenByteArrayType(c.width)
+	return parquet.FixedLenByteArrayType(l.width)
 }
 
 func errShortPage() error { return damaged("a page does not hold the values that it declares") }

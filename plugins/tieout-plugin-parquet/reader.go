@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"runtime/debug"
-	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -17,63 +14,63 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// batchBytes keeps a batch in a core's own cache while it is filled column by column.
-const batchBytes = 256 << 10
-
 func inputFormat() sdk.Format {
+	shared := &pools{}
 	return sdk.Format{
 		Name:       "parquet",
 		Help:       "Apache Parquet file",
 		Extensions: []string{".parquet", ".pq"},
 		Access:     sdk.File,
+		Ranges:     true,
 		Options:    []sdk.Option{canonical.NullOption(), canonical.BinaryOption()},
-		Open:       open,
+		Open:       func(_ context.Context, source *sdk.Source) (sdk.Reader, error) { return open(source, shared) },
 	}
 }
 
 // A reader walks the wanted columns of one row group after another, a page of each at a time.
 type reader struct {
 	selection.Projection
-	file    *os.File
-	size    int64
+	file    *file
+	pools   *pools
 	null    string
-	columns []column
-	groups  []format.RowGroup // not yet started
-	chunks  []*chunk          // of the current group
-	left    int64             // rows of the current group not yet claimed
-	claimed int64
-	held    int64 // bytes of the chunks' current pages and dictionaries
-	codecs  codecs
-	pages   sync.Pool
+	version string
+	columns []*node
+
+	vectorized bool
+	selecting  bool
+	selected   []int64 // rows that have yet to be claimed
+
+	scans     []*columnScan
+	types     []sdk.VectorType  // of the scans
+	groups    []format.RowGroup // not yet started
+	next      int64             // number of the first row not yet claimed
+	groupEnd  int64
+	readAhead int64        // how much of a chunk to read at once
+	held      atomic.Int64 // bytes of the chunks' current pages and dictionaries
 }
 
-func open(_ context.Context, source *sdk.Source) (sdk.Reader, error) {
+func open(source *sdk.Source, shared *pools) (sdk.Reader, error) {
 	style, err := canonical.NewStyle(source.Options)
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.Open(source.Location)
+	f, err := openFile(source)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{file: file, null: style.Null}
+	r := &reader{file: f, pools: shared, null: style.Null}
 	if err := guard(func() error { return r.describe(style) }); err != nil {
-		return nil, errors.Join(err, file.Close())
+		return nil, errors.Join(f.explain(err), f.close())
 	}
 	return r, nil
 }
 
 func (r *reader) describe(style canonical.Style) error {
-	info, err := r.file.Stat()
+	footer, checksum, err := readFooter(r.file)
 	if err != nil {
 		return err
 	}
-	r.size = info.Size()
-	footer, err := readFooter(r.file, r.size)
-	if err != nil {
-		return err
-	}
-	r.groups = footer.RowGroups
+	r.groups, r.version = footer.RowGroups, fmt.Sprint(checksum, " ", stamp(r.file.opened))
 	if r.columns, err = topColumns(footer, style); err != nil {
 		return err
 	}
@@ -96,6 +93,38 @@ func guard(decode func() error) (err error) {
 	return decode()
 }
 
+func (r *reader) Schema() *sdk.Schema {
+	schema := &sdk.Schema{Declares: sdk.DeclaresScale | sdk.DeclaresNullability}
+	if r.null == "" {
+		schema.Declares |= sdk.DeclaresNulls
+	}
+	for _, column := range r.columns {
+		schema.Fields = append(schema.Fields, column.field())
+	}
+	return schema
+}
+
+// VectorTypes offers none if nulls have a text, which no vector of numbers could hold.
+func (r *reader) VectorTypes() (types []sdk.VectorType) {
+	for i := 0; i < len(r.columns) && r.null == ""; i++ {
+		types = append(types, r.columns[i].vectorType())
+	}
+	return types
+}
+
+func (r *reader) Vectorize()      { r.vectorized = true }
+func (r *reader) Version() string { return r.version }
+
+func (r *reader) Select(rows []int64) error {
+	for i, row := range rows {
+		if row < 0 || i > 0 && row <= rows[i-1] {
+			return errors.New("the selected rows are not in ascending order")
+		}
+	}
+	r.selecting, r.selected = true, rows
+	return nil
+}
+
 func (r *reader) Read(ctx context.Context, b *sdk.Batch) error {
 	fill, err := r.NextPage(ctx)
 	if err != nil {
@@ -104,99 +133,22 @@ func (r *reader) Read(ctx context.Context, b *sdk.Batch) error {
 	return fill(b)
 }
 
-// NextPage decodes pages and leaves their spelling to fill.
+// NextPage reads and decompresses pages, and leaves their values to fill.
 func (r *reader) NextPage(ctx context.Context) (fill func(*sdk.Batch) error, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if err := r.advance(); err != nil {
-		return nil, err
+	claimed, err := r.claim(ctx)
+	if err != nil {
+		return nil, r.file.explain(err)
 	}
-	rows := r.batchRows()
-	runs := make([]run, len(r.chunks))
-	for i, c := range r.chunks {
-		runs[i] = c.rest.take(rows)
-	}
-	r.left -= int64(rows)
-	r.claimed += int64(rows)
-	return func(b *sdk.Batch) error {
-		r.fill(b, runs, rows)
-		return nil
-	}, nil
-}
-
-// advance gives every wanted column a page with rows left in it.
-func (r *reader) advance() error {
-	for _, i := range r.Wanted {
-		if c := &r.columns[i]; c.unreadable != nil {
-			return &sdk.InputError{Column: c.name, Err: c.unreadable}
-		}
-	}
-	for r.left == 0 {
-		if len(r.groups) == 0 {
-			return io.EOF
-		}
-		r.startGroup()
-	}
-	for _, c := range r.chunks {
-		if c.rest.rows > 0 {
-			continue
-		}
-		if err := guard(func() error { return c.nextPage(r.left) }); err != nil {
-			return &sdk.InputError{Column: c.column.name, Err: fmt.Errorf("page from row %d: %w", r.claimed+1, err)}
-		}
-	}
-	return nil
-}
-
-func (r *reader) startGroup() {
-	group := &r.groups[0]
-	r.groups, r.left, r.held = r.groups[1:], group.NumRows, 0
-	if r.chunks == nil {
-		for _, i := range r.Wanted {
-			r.chunks = append(r.chunks, &chunk{reader: r, column: &r.columns[i]})
-		}
-	}
-	for _, c := range r.chunks {
-		c.start(&group.Columns[c.column.leaf])
-	}
-}
-
-// batchRows returns how many rows make a batch of fair size without leaving any current page.
-func (r *reader) batchRows() int {
-	const rowBytes, cellBytes = 12, 16
-	rows := int(min(r.left, int64(max(1, batchBytes/(rowBytes+cellBytes*len(r.chunks))))))
-	for _, c := range r.chunks {
-		rows = min(rows, c.rest.rows)
-	}
-	for ; rows > 1; rows /= 2 {
-		size := 0
-		for _, c := range r.chunks {
-			size += c.rest.textBytes(rows)
-		}
-		if size <= 2*batchBytes {
-			break
-		}
-	}
-	return rows
-}
-
-func (r *reader) fill(b *sdk.Batch, runs []run, rows int) {
-	stride := len(runs)
-	b.Cells = slices.Grow(b.Cells, rows*stride)[:rows*stride]
-	b.Rows = slices.Grow(b.Rows, rows)[:rows]
-	for i := range b.Rows {
-		b.Rows[i] = sdk.Row{End: uint32((i + 1) * stride), Width: uint32(r.Width())}
-	}
-	null := sdk.Span{Len: uint32(len(r.null))}
-	b.Data = append(b.Data, r.null...)
-	for i, run := range runs {
-		b.Data = run.spell(b.Data, cells{b.Cells[i:], stride}, null)
-		run.page.release()
-	}
+	return claimed.fill, nil
 }
 
 func (r *reader) Close() error {
-	r.codecs.close()
-	return r.file.Close()
+	for _, scan := range r.scans {
+		scan.page.release()
+	}
+	r.scans = nil
+	return r.file.close()
 }

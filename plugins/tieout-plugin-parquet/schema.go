@@ -1,174 +1,175 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"time"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/sdk"
 )
 
-// maxDecimalDigits is far above the 76 of the widest decimal type in use.
-const maxDecimalDigits = 1000
+const maxSchemaDepth = 200
 
-// A column is one top-level field of the schema.
-type column struct {
-	name     string
-	leaf     int // position among a row group's chunks
-	optional bool
-	physical format.Type
-	width    int     // bytes in a value; 0 if that varies
-	spell    speller // nil for text, which is its own spelling
+// A leaf is a field that has values, and thus a chunk in each row group.
+type leaf struct {
+	valueType
+	index int // among a row group's chunks
+	levels
+}
+
+// levels counts the fields on a path from the root that are not required, and those that repeat.
+type levels struct{ maxDefinition, maxRepetition uint32 }
+
+type shape int
+
+const (
+	valueShape shape = iota
+	structShape
+	listShape
+	mapShape
+)
+
+// A node is a field as its values read: the groups that only wrap a list or a map are left out.
+type node struct {
+	name  string
+	shape shape
+	// An entry defined below this level is a null, and for a list or a map at this level, empty.
+	levels
+	children []*node // a struct's members, a list's element, or a map's key and any value
+	leaves   []*leaf
 	// unreadable is reported only if the column is wanted.
 	unreadable error
 }
 
-// topColumns walks the schema, which lists its tree depth first.
-func topColumns(footer *format.FileMetaData, style canonical.Style) (columns []column, err error) {
-	schema := footer.Schema
-	leaves, descendants := 0, int32(0)
-	for i := 1; i < len(schema); i++ {
-		element := &schema[i]
-		if descendants == 0 {
-			columns = append(columns, newColumn(element, leaves, style))
-		} else {
-			descendants--
-		}
-		if element.Type.Valid {
-			leaves++
-		} else {
-			descendants += element.NumChildren.V
-		}
+func (n *node) adopt(child *node) *node {
+	n.children, n.leaves = append(n.children, child), append(n.leaves, child.leaves...)
+	n.unreadable = cmp.Or(n.unreadable, child.unreadable)
+	return n
+}
+
+// field describes a top-level node.
+func (n *node) field() sdk.Field {
+	field := sdk.Field{Kind: sdk.KindJSON, Declared: [...]string{structShape: "STRUCT", listShape: "LIST", mapShape: "MAP"}[n.shape]}
+	if n.shape == valueShape {
+		field = n.leaves[0].field
 	}
-	if len(schema) == 0 || len(columns) != int(schema[0].NumChildren.V) || descendants != 0 {
+	field.NotNull = n.maxDefinition == 0
+	return field
+}
+
+func (n *node) vectorType() sdk.VectorType {
+	if n.shape == valueShape {
+		return n.leaves[0].vector
+	}
+	return sdk.VectorType{Kind: sdk.KindText}
+}
+
+// An element is one of the schema's own tree.
+type element struct {
+	*format.SchemaElement
+	children []element
+}
+
+func (e element) repeats() bool { return e.RepetitionType.V == format.Repeated }
+
+// cutTree takes one element and its descendants off a schema, which lists them depth first.
+func cutTree(schema []format.SchemaElement, depth int) (e element, rest []format.SchemaElement, err error) {
+	if len(schema) == 0 {
+		return e, nil, damaged("the schema is not a tree")
+	}
+	if depth > maxSchemaDepth {
+		return e, nil, fmt.Errorf("%w: the schema is nested deeper than the limit of %d levels", sdk.ErrRefused, maxSchemaDepth)
+	}
+	e.SchemaElement, rest = &schema[0], schema[1:]
+	for (depth == 0 || !e.Type.Valid) && len(e.children) < int(e.NumChildren.V) {
+		var child element
+		if child, rest, err = cutTree(rest, depth+1); err != nil {
+			return e, nil, err
+		}
+		e.children = append(e.children, child)
+	}
+	return e, rest, nil
+}
+
+func topColumns(footer *format.FileMetaData, style canonical.Style) (columns []*node, err error) {
+	root, rest, err := cutTree(footer.Schema, 0)
+	if err != nil {
+		return nil, err
+	}
+	if len(rest) > 0 {
 		return nil, damaged("the schema is not a tree")
 	}
+	b := nodeBuilder{style: style}
+	for _, e := range root.children {
+		columns = append(columns, b.field(e, levels{}))
+	}
 	for _, group := range footer.RowGroups {
-		if len(group.Columns) != leaves {
+		if len(group.Columns) != b.leaves {
 			return nil, damaged("a row group does not have the columns of the schema")
 		}
 	}
 	return columns, nil
 }
 
-func newColumn(e *format.SchemaElement, leaf int, style canonical.Style) column {
-	c := column{name: e.Name, leaf: leaf, optional: e.RepetitionType.V == format.Optional, physical: e.Type.V}
-	if !e.Type.Valid || e.RepetitionType.V == format.Repeated {
-		c.unreadable = noSpelling("a nested value (list, map or struct)")
-		return c
-	}
-	switch c.physical {
-	case format.Int32, format.Float:
-		c.width = 4
-	case format.Int64, format.Double:
-		c.width = 8
-	case format.Int96:
-		c.width = 12
-	case format.FixedLenByteArray:
-		if c.width = int(e.TypeLength.V); c.width <= 0 {
-			c.unreadable = damaged("a type of fixed length has no length")
-			return c
-		}
-	}
-	if e.ConvertedType.Valid && e.ConvertedType.V == deprecated.Interval {
-		c.unreadable = noSpelling("an INTERVAL")
-		return c
-	}
-	c.spell, c.unreadable = c.speller(logicalType(e), style)
-	return c
+type nodeBuilder struct {
+	style  canonical.Style
+	leaves int
 }
 
-func noSpelling(what string) error {
-	return fmt.Errorf("%s has no text spelling; leave the column out of the comparison", what)
+func (l levels) repeated() levels { return levels{l.maxDefinition + 1, l.maxRepetition + 1} }
+
+// field applies an element's repetition. One that repeats with no annotation is a list.
+func (b *nodeBuilder) field(e element, parent levels) *node {
+	if e.repeats() {
+		return (&node{name: e.Name, shape: listShape, levels: parent}).adopt(b.value(e, parent.repeated()))
+	}
+	if e.RepetitionType.V == format.Optional {
+		parent.maxDefinition++
+	}
+	return b.value(e, parent)
 }
 
-// logicalType returns an element's annotation, translating the legacy kind as the format's
-// specification does. It returns nil if there is none.
-func logicalType(e *format.SchemaElement) format.LogicalTypeValue {
-	if e.LogicalType.Value != nil || !e.ConvertedType.Valid {
-		return e.LogicalType.Value
+// value applies an element's type.
+func (b *nodeBuilder) value(e element, at levels) *node {
+	n := &node{name: e.Name, levels: at}
+	if e.Type.Valid {
+		l := &leaf{index: b.leaves, levels: at}
+		l.valueType, n.unreadable = newValueType(e.SchemaElement, b.style)
+		n.leaves, b.leaves = []*leaf{l}, b.leaves+1
+		return n
 	}
-	switch e.ConvertedType.V {
-	case deprecated.UTF8, deprecated.Enum, deprecated.Json:
-		return &format.StringType{}
-	case deprecated.Decimal:
-		return &format.DecimalType{Scale: e.Scale.V, Precision: e.Precision.V}
-	case deprecated.Date:
-		return &format.DateType{}
-	case deprecated.TimeMillis:
-		return &format.TimeType{IsAdjustedToUTC: true, Unit: parquet.Millisecond.TimeUnit()}
-	case deprecated.TimeMicros:
-		return &format.TimeType{IsAdjustedToUTC: true, Unit: parquet.Microsecond.TimeUnit()}
-	case deprecated.TimestampMillis:
-		return &format.TimestampType{IsAdjustedToUTC: true, Unit: parquet.Millisecond.TimeUnit()}
-	case deprecated.TimestampMicros:
-		return &format.TimestampType{IsAdjustedToUTC: true, Unit: parquet.Microsecond.TimeUnit()}
-	case deprecated.Uint8, deprecated.Uint16, deprecated.Uint32, deprecated.Uint64:
-		return &format.IntType{}
+	n.shape = structShape
+	members, wraps := e.children, len(e.children) == 1 && e.children[0].repeats()
+	switch logicalType(e.SchemaElement).(type) {
+	case *format.ListType:
+		if wraps {
+			n.shape = listShape
+			return n.adopt(b.listElement(e, at.repeated()))
+		}
+	case *format.MapType:
+		if wraps && (len(members[0].children) == 1 || len(members[0].children) == 2) {
+			n.shape, members, at = mapShape, members[0].children, at.repeated()
+		}
+	case *format.VariantType:
+		n.unreadable = errNoText("a VARIANT")
 	}
-	return nil
+	if len(members) == 0 {
+		n.unreadable = errNoText("a struct with no members")
+	}
+	for _, member := range members {
+		n.adopt(b.field(member, at))
+	}
+	return n
 }
 
-func (c *column) speller(logical format.LogicalTypeValue, style canonical.Style) (speller, error) {
-	integer := c.physical == format.Int32 || c.physical == format.Int64
-	bytes := c.physical == format.ByteArray || c.physical == format.FixedLenByteArray
-	switch t := logical.(type) {
-	case nil, *format.NullType, *format.BsonType, *format.GeometryType, *format.GeographyType:
-		return physicalSpeller(c.physical, style), nil
-	case *format.StringType, *format.EnumType, *format.JsonType:
-		if bytes {
-			return nil, nil
-		}
-	case *format.IntType:
-		if integer && t.IsSigned {
-			return spellInt, nil
-		} else if integer {
-			return spellUint, nil
-		}
-	case *format.DecimalType:
-		if t.Scale > maxDecimalDigits || c.width > maxDecimalDigits {
-			return nil, errLongDecimal()
-		} else if t.Scale >= 0 && (integer || bytes) {
-			return decimalSpeller(int(t.Scale), bytes), nil
-		}
-	case *format.DateType:
-		if c.physical == format.Int32 {
-			return spellDate, nil
-		}
-	case *format.TimeType:
-		if integer && t.Unit.Value != nil {
-			return timeSpeller(tick(t.Unit), t.IsAdjustedToUTC), nil
-		}
-	case *format.TimestampType:
-		if c.physical == format.Int64 && t.Unit.Value != nil {
-			return timestampSpeller(tick(t.Unit), t.IsAdjustedToUTC), nil
-		}
-	case *format.UUIDType:
-		if c.width == 16 {
-			return canonical.UUID, nil
-		}
-	case *format.Float16Type:
-		if c.width == 2 {
-			return spellFloat16, nil
-		}
+// listElement follows the specification's rules for the lists of older writers, in which the
+// repeated field is itself the element.
+func (b *nodeBuilder) listElement(list element, at levels) *node {
+	repeated := list.children[0]
+	if len(repeated.children) != 1 || repeated.children[0].repeats() || repeated.Name == "array" || repeated.Name == list.Name+"_tuple" {
+		return b.value(repeated, at)
 	}
-	return nil, noSpelling(fmt.Sprintf("%v stored as %v", logical, c.physical))
-}
-
-func errLongDecimal() error {
-	return fmt.Errorf("%w: the DECIMAL type is longer than the limit of %d digits", sdk.ErrRefused, maxDecimalDigits)
-}
-
-func tick(unit format.TimeUnit) time.Duration {
-	switch unit.Value.(type) {
-	case *format.MilliSeconds:
-		return time.Millisecond
-	case *format.MicroSeconds:
-		return time.Microsecond
-	}
-	return time.Nanosecond
+	return b.field(repeated.children[0], at)
 }

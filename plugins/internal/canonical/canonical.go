@@ -11,8 +11,8 @@ import (
 
 // A Style holds the notations that the user may choose.
 type Style struct {
-	Null       string
-	binaryText bool
+	Null         string
+	BinaryAsText bool
 }
 
 // NullOption declares the option behind Style.Null.
@@ -31,12 +31,12 @@ func NewStyle(options map[string]string) (Style, error) {
 	if binary != "" && binary != "hex" && binary != "text" {
 		return Style{}, fmt.Errorf("option binary must be hex or text, not %q", binary)
 	}
-	return Style{Null: options["null"], binaryText: binary == "text"}, nil
+	return Style{Null: options["null"], BinaryAsText: binary == "text"}, nil
 }
 
 // Binary appends bytes that are not declared to be text.
 func (s Style) Binary(dst, value []byte) []byte {
-	if s.binaryText {
+	if s.BinaryAsText {
 		return append(dst, value...)
 	}
 	return Hex(dst, value)

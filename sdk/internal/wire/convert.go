@@ -19,14 +19,14 @@ func encodeFormat(f sdk.Format) *pb.Format {
 	return &pb.Format{
 		Name: f.Name, Help: f.Help, Extensions: f.Extensions, Schemes: f.Schemes,
 		Access: pb.Format_Access(f.Access), Text: f.Text, Options: each(f.Options, encodeOption),
-		Catalog: f.OpenCatalog != nil, Ranges: f.Ranges,
+		Catalog: f.OpenCatalog != nil, Ranges: f.Ranges, Snapshot: f.Snapshot,
 	}
 }
 
 func decodeFormat(f *pb.Format) sdk.Format {
 	return sdk.Format{
 		Name: f.Name, Help: f.Help, Extensions: f.Extensions, Schemes: f.Schemes,
-		Access: sdk.Access(f.Access), Text: f.Text, Options: each(f.Options, decodeOption), Ranges: f.Ranges,
+		Access: sdk.Access(f.Access), Text: f.Text, Options: each(f.Options, decodeOption), Ranges: f.Ranges, Snapshot: f.Snapshot,
 	}
 }
 

@@ -258,6 +258,7 @@ type Format struct {
 	Options       []*Option              `protobuf:"bytes,7,rep,name=options,proto3" json:"options,omitempty"`
 	Catalog       bool                   `protobuf:"varint,8,opt,name=catalog,proto3" json:"catalog,omitempty"`
 	Ranges        bool                   `protobuf:"varint,9,opt,name=ranges,proto3" json:"ranges,omitempty"`
+	Snapshot      bool                   `protobuf:"varint,10,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -351,6 +352,13 @@ func (x *Format) GetCatalog() bool {
 func (x *Format) GetRanges() bool {
 	if x != nil {
 		return x.Ranges
+	}
+	return false
+}
+
+func (x *Format) GetSnapshot() bool {
+	if x != nil {
+		return x.Snapshot
 	}
 	return false
 }
@@ -2548,7 +2556,7 @@ const file_tieout_plugin_proto_rawDesc = "" +
 	"\aformats\x18\x03 \x03(\v2\x18.tieout.plugin.v1.FormatR\aformats\x12,\n" +
 	"\x05sinks\x18\x04 \x03(\v2\x16.tieout.plugin.v1.SinkR\x05sinks\x12/\n" +
 	"\x06stores\x18\x05 \x03(\v2\x17.tieout.plugin.v1.StoreR\x06stores\x12#\n" +
-	"\rshared_memory\x18\x06 \x01(\bR\fsharedMemory\"\xca\x02\n" +
+	"\rshared_memory\x18\x06 \x01(\bR\fsharedMemory\"\xe6\x02\n" +
 	"\x06Format\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04help\x18\x02 \x01(\tR\x04help\x12\x1e\n" +
@@ -2560,7 +2568,9 @@ const file_tieout_plugin_proto_rawDesc = "" +
 	"\x04text\x18\x06 \x01(\bR\x04text\x122\n" +
 	"\aoptions\x18\a \x03(\v2\x18.tieout.plugin.v1.OptionR\aoptions\x12\x18\n" +
 	"\acatalog\x18\b \x01(\bR\acatalog\x12\x16\n" +
-	"\x06ranges\x18\t \x01(\bR\x06ranges\"+\n" +
+	"\x06ranges\x18\t \x01(\bR\x06ranges\x12\x1a\n" +
+	"\bsnapshot\x18\n" +
+	" \x01(\bR\bsnapshot\"+\n" +
 	"\x06Access\x12\n" +
 	"\n" +
 	"\x06STREAM\x10\x00\x12\b\n" +
