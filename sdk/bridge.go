@@ -49,8 +49,9 @@ type Contribution struct {
 	Amount string
 	// Before and After are the row's own amounts; empty for an absent side or a blank.
 	Before, After string
-	// LeftRow and RightRow count the header as row 1; 0 for an absent side.
+	// LeftRow and RightRow count records from 1, a header among them; 0 for an absent side.
 	LeftRow, RightRow int64
-	Shown             []string
-	_                 struct{}
+	// Shown has a cell for each of Bridge.Shown, from the left row if there is one.
+	Shown []string
+	_     struct{}
 }

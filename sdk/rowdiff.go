@@ -24,6 +24,10 @@ type RowDiff struct {
 	SummedColumns []string
 	// Shown names the columns whose cells stand in RowChange.Shown.
 	Shown []string
+	// Headers names each side's RowChange.Cells. It is set if the job asks for the sources' own columns.
+	Headers [2][]string
+	// Rules are the settings in force that change which cells or rows are equal.
+	Rules []Setting
 	_     struct{}
 }
 
@@ -82,11 +86,13 @@ type RowChange struct {
 	Key []string
 	// Left and Right hold one cell for each of RowDiff.Columns; nil for an absent side.
 	Left, Right []string
-	// LeftRow and RightRow count the header as row 1; 0 for an absent side.
+	// LeftRow and RightRow count records from 1, a header among them; 0 for an absent side.
 	LeftRow, RightRow int64
 	// Mismatches indexes the cells that differ.
 	Mismatches []int
 	// Shown has a cell for each of RowDiff.Shown, from the left row if there is one.
 	Shown []string
+	// Cells is the whole of a one-sided row or a duplicate, under its side's RowDiff.Headers.
+	Cells []string
 	_     struct{}
 }

@@ -32,6 +32,8 @@ type testCase struct {
 	*rand.Rand
 	rows    [2][]row
 	spec    job.Rows
+	shapes  [2]job.Shape
+	top     int
 	memory  int64
 	workers int
 	collide bool
@@ -74,8 +76,19 @@ func newCase(seed uint64) *testCase {
 	c.spec = job.Rows{Verify: r.IntN(4) == 0, Rules: job.Rules{Trim: r.IntN(3) == 0, IgnoreCase: r.IntN(3) == 0}}
 	if r.IntN(5) > 0 {
 		c.spec.Key = []job.Pair{{"account", "account"}, {"entry", "entry"}}
+		c.spec.PairDuplicates = r.IntN(4) == 0
+		for side, sums := range pick(r, [2]bool{}, [2]bool{}, [2]bool{}, [2]bool{}, [2]bool{true, true}, [2]bool{true}, [2]bool{false, true}) {
+			if sums {
+				c.shapes[side] = job.Shape{SumDuplicates: []string{"amount"}, DropZero: r.IntN(2) == 0}
+			}
+		}
 	}
+	c.top = pick(r, 0, 3, 3, 5000)
 	return c
+}
+
+func (c *testCase) sums() bool {
+	return len(c.shapes[job.Left].SumDuplicates)+len(c.shapes[job.Right].SumDuplicates) > 0
 }
 
 func (c *testCase) newRow(keys int) row {
@@ -96,7 +109,7 @@ func (c *testCase) write(t *testing.T) (paths [2]string) {
 	}
 	dir := t.TempDir()
 	for side, rows := range c.rows {
-		text := spell(rand.New(rand.NewPCG(dialects[side], 0)), rows)
+		text := render(rand.New(rand.NewPCG(dialects[side], 0)), rows)
 		paths[side] = filepath.Join(dir, fmt.Sprint(side, ".csv"))
 		if c.IntN(5) == 0 {
 			var packed bytes.Buffer
@@ -113,7 +126,7 @@ func (c *testCase) write(t *testing.T) (paths [2]string) {
 	return paths
 }
 
-func spell(r *rand.Rand, rows []row) []byte {
+func render(r *rand.Rand, rows []row) []byte {
 	separator, ending := pick(r, ",", ";", "\t", "|"), pick(r, "\n", "\r\n", "\r")
 	order, quoteAll, blanks := r.Perm(width), r.IntN(4) == 0, r.IntN(4) == 0
 	var text bytes.Buffer

@@ -23,8 +23,6 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-const topRows = 3
-
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -46,7 +44,7 @@ func (c *testCase) run(t *testing.T) *sdk.Output {
 	for side, path := range c.write(t) {
 		spec := table.Spec{
 			Location: path, Format: format, Options: options, Header: true, Expect: []string{"account"}, Pad: true,
-			Keep: func() location.Store { return space.NewFile() },
+			Keep: func() location.Spool { return space.NewFile() },
 		}
 		if c.opaque[side] {
 			spec.Format.Open = func(ctx context.Context, src *sdk.Source) (sdk.Reader, error) {
@@ -58,22 +56,24 @@ func (c *testCase) run(t *testing.T) *sdk.Output {
 		must(t, err)
 		t.Cleanup(func() { must(t, inputs[side].Close()) })
 	}
-	rows, err := rowdiff.New(&c.spec, space)
+	rows, err := rowdiff.New(&c.spec, c.shapes, space)
 	must(t, err)
 	if c.collide {
 		rows.CollideKeys()
 	}
-	bridges := bridge.New([]job.Bridge{{Sum: []job.Pair{{"amount"}}, By: []job.Pair{{"region"}}, Top: topRows}}, rows, space)
+	bridges := bridge.New([]job.Bridge{{Sum: []job.Pair{{"amount"}}, By: []job.Pair{{"region"}}, Top: c.top}}, rows, space)
 	must(t, rows.Bind(inputs))
 	must(t, bridges.Bind(inputs))
 	rows.Subscribe()
 	must(t, errors.Join(table.Scan(t.Context(), space.Workers(), inputs[:]...)...))
-	must(t, rows.Finish(t.Context()))
-	must(t, bridges.Finish(t.Context()))
-	out := &sdk.Output{Inputs: [2]sdk.Input{{Rows: inputs[0].Rows()}, {Rows: inputs[1].Rows()}}}
-	must(t, rows.Report(out))
-	must(t, bridges.Report(out))
-	return out
+	diff, err := rows.Finish(t.Context())
+	must(t, err)
+	explained, err := bridges.Finish(t.Context())
+	must(t, err)
+	return &sdk.Output{
+		Inputs: [2]sdk.Input{{LeftOut: diff.Dropped[job.Left]}, {LeftOut: diff.Dropped[job.Right]}},
+		Rows:   diff.Diff, Bridges: explained.Formatted, Tables: append(diff.Tables, explained.Tables...),
+	}
 }
 
 func rowsOf(t *testing.T, changes iter.Seq2[*sdk.RowChange, error]) (pairs [][2]int, singles []int) {
@@ -117,13 +117,13 @@ func same[T comparable](t *testing.T, what string, got, want []T) {
 }
 
 func TestDiffAndBridgesAgreeWithAPlainModel(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(200) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			c := newCase(seed)
-			out, m := c.run(t), newModel(c)
+			out, m := c.run(t), newModel(c, false)
 			checkRows(t, out, m)
 			checkTables(t, out, m)
-			checkBridges(t, out, m)
+			checkBridges(t, out, newModel(c, c.sums()))
 		})
 	}
 }
@@ -139,7 +139,8 @@ func checkRows(t *testing.T, out *sdk.Output, m *model) {
 	same(t, "duplicates", duplicates, slices.Concat(m.duplicate[:]...))
 	c := out.Rows.Counts
 	same(t, "counts", []int{int(c.TotalLeftRows), int(c.TotalRightRows), int(c.Matched), int(c.DifferentCells)},
-		[]int{len(m.rows[job.Left]), len(m.rows[job.Right]), len(m.pairs), len(m.differences())})
+		[]int{len(m.kept[job.Left]), len(m.kept[job.Right]), len(m.pairs), len(m.differences())})
+	same(t, "dropped", []int64{out.Inputs[job.Left].LeftOut, out.Inputs[job.Right].LeftOut}, m.dropped[:])
 }
 
 func checkTables(t *testing.T, out *sdk.Output, m *model) {
@@ -156,7 +157,11 @@ func checkTables(t *testing.T, out *sdk.Output, m *model) {
 			for column, name := range columnNames {
 				got[column] = object[name]
 			}
-			same(t, name, got[:], m.rows[side][m.only[side][i]][:])
+			want := m.rows[side][m.only[side][i]]
+			if m.sums() {
+				want[region], want[memo] = "", ""
+			}
+			same(t, name, got[:], want[:])
 		}
 	}
 	readTable(t, out, "duplicate_keys")
@@ -187,10 +192,13 @@ func checkBridges(t *testing.T, out *sdk.Output, m *model) {
 		if remainder.Sign() != 0 {
 			t.Errorf("%q leaves %v", b.Group, remainder)
 		}
-		if !slices.EqualFunc(b.Top, model.movers[:min(topRows, len(model.movers))], func(c sdk.Contribution, v *big.Rat) bool {
+		if !slices.EqualFunc(b.Top, model.movers[:min(m.top, len(model.movers))], func(c sdk.Contribution, v *big.Rat) bool {
 			return new(big.Rat).Abs(exact(c.Amount)).Cmp(v) == 0
 		}) {
 			t.Errorf("%q: %v are not the greatest contributions", b.Group, b.Top)
+		}
+		if b.Contributions != int64(len(model.movers)) {
+			t.Errorf("%q has %d contributions, not %d", b.Group, b.Contributions, len(model.movers))
 		}
 	}
 	same(t, "groups", groups, slices.Sorted(maps.Keys(want)))
@@ -198,7 +206,7 @@ func checkBridges(t *testing.T, out *sdk.Output, m *model) {
 
 func TestSampleDependsOnlyOnSeedAndKeys(t *testing.T) {
 	c := newCase(0)
-	c.rows, c.collide = [2][]row{}, false
+	c.rows, c.collide, c.shapes = [2][]row{}, false, [2]job.Shape{}
 	for i := range 6000 {
 		c.rows[job.Left] = append(c.rows[job.Left], row{"k", fmt.Sprint(i % 5000)})
 	}
@@ -224,5 +232,32 @@ func TestSampleDependsOnlyOnSeedAndKeys(t *testing.T) {
 	}
 	if slices.Equal(sample(70, 1), sample(70, 2)) {
 		t.Error("the seed makes no difference")
+	}
+}
+
+func TestLongListsOfContributionsAreReadAgainInOrder(t *testing.T) {
+	const rows = 25_000
+	c := newCase(0)
+	c.rows, c.collide, c.shapes, c.top, c.memory = [2][]row{}, false, [2]job.Shape{}, job.AllContributions, 1<<20
+	c.spec = job.Rows{Key: []job.Pair{{"entry", "entry"}}}
+	for _, i := range c.Perm(rows) {
+		c.rows[job.Right] = append(c.rows[job.Right], row{"k", fmt.Sprint(i), fmt.Sprint(i % 2), fmt.Sprintf("%d.%d", i/10, i%10)})
+	}
+	for b, err := range c.run(t).Bridges {
+		must(t, err)
+		var want []string
+		for i := rows - 1; i > 0; i-- {
+			if fmt.Sprint(i%2) == b.Group[0] {
+				want = append(want, fmt.Sprint(i))
+			}
+		}
+		for range 2 {
+			var got []string
+			for listed, err := range b.Listed {
+				must(t, err)
+				got = append(got, listed.Key[0])
+			}
+			same(t, "listed", got, want)
+		}
 	}
 }

@@ -41,6 +41,9 @@ func (h *hasher) hash(state uint64, data []byte, at, end int) uint64 {
 	return fold(binary.LittleEndian.Uint64(block)&mask[0]^h.word, binary.LittleEndian.Uint64(block[8:])&mask[1]^state)
 }
 
+// null marks a state for a null in the given column.
+func (h *hasher) null(state uint64, column int) uint64 { return fold(state+uint64(column), h.word) }
+
 // addPortable folds one cell into each state: cells[0], cells[stride] and so on.
 func (h *hasher) addPortable(states []uint64, data []byte, cells []sdk.Span, stride int) {
 	for i, state := range states {

@@ -10,8 +10,8 @@ import (
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
-// settle joins the index. Rows that it cannot vouch for are judged as couples, or sent to the sorter.
-func (e *Engine) settle(ctx context.Context) error {
+// joinIndex settles the rows that the index can vouch for, and fetches the others.
+func (e *Engine) joinIndex(ctx context.Context) error {
 	x := e.index
 	if x == nil {
 		return nil
@@ -23,35 +23,29 @@ func (e *Engine) settle(ctx context.Context) error {
 		return side.flush(&side.builders[task/2])
 	})
 	joiners := make([]joiner, workers)
-	// At a bit a row, the marks of very long inputs are made one window of rows at a time.
-	window := max(e.space.Memory()/4, 64)
+	// At some bits a row, the outcome for very long inputs is made one window of rows at a time.
+	window := max(e.space.Memory()/6, 64)
 	rows := max(e.inputs[job.Left].Rows(), e.inputs[job.Right].Rows())
-	var couples [indexPartitions][]couple
 	quota := 0
 	if rows <= window {
-		quota = x.coupleQuota()
+		quota = x.candidateQuota()
 	}
 	for first := int64(0); first < rows && err == nil; first += window {
-		unsettled := [2]*marks{newMarks(first, min(window, rows-first)), newMarks(first, min(window, rows-first))}
+		o := newOutcome(first, min(window, rows-first))
 		err = spill.Each(ctx, workers, indexPartitions, func(worker, partition int) error {
 			j := &joiners[worker]
-			j.index, j.unsettled, j.partition, j.quota, j.couples = x, unsettled, partition, quota, j.couples[:0]
-			err := j.join(0, tagBits)
-			couples[partition] = slices.Clone(j.couples)
+			j.index, j.outcome, j.partition, j.quota, j.pairs = x, o, partition, quota, j.pairs[:0]
+			err := j.join(ctx, 0, tagBits)
+			o.candidates[partition] = slices.Clone(j.pairs)
 			return err
 		})
 		if first+window >= rows {
 			x.entries.Discard()
 			clear(joiners)
 		}
-		if err == nil && quota > 0 {
-			err = x.meet(ctx, &couples, unsettled)
-		} else if err == nil {
-			err = x.fetch(ctx, unsettled)
+		if err == nil {
+			err = x.fetch(ctx, o)
 		}
-	}
-	for _, side := range x.sides {
-		side.starts.Discard()
 	}
 	return err
 }
@@ -62,104 +56,114 @@ const (
 	waiting   = iota << rowBits
 	settled   // it met one right row, with an equal hash
 	changed   // it met one right row, with another hash
-	contested // its tag is not that of one row a side, and the rows met so far are marked
+	contested // its tag repeats on some side, and the rows met so far are unsettled
 	stateMask = contested
 )
 
+// A tagTable chains entries by tag, since that takes no branch. A search meets only the newest of
+// a tag, so any other is left over and gives the repeat away.
+type tagTable struct {
+	entries       []entry // from 1 on, so that 0 ends a chain
+	newest, older []uint32
+}
+
+func (t *tagTable) reset() { t.entries = append(t.entries[:0], entry{place: contested}) }
+
+func (t *tagTable) build() {
+	// Most chains should have one link, as long as the table still fits a core's cache.
+	const cachedChains = 1 << 16
+	n := len(t.entries)
+	size := 1 << min(bits.Len(uint(max(2*n, min(6*n, cachedChains-1)))), tagBits)
+	t.newest, t.older = slices.Grow(t.newest[:0], size)[:size], slices.Grow(t.older[:0], n)[:n]
+	entries, newest, older, mask := t.entries, t.newest, t.older, uint64(size-1)
+	clear(newest)
+	for i := 1; i < len(entries); i++ {
+		first := &newest[entries[i].place>>tagShift&mask]
+		older[i], *first = *first, uint32(i)
+	}
+}
+
+// find returns the newest entry with the tag of a place, or else entry 0.
+func (t *tagTable) find(place uint64) *entry {
+	at := t.newest[place>>tagShift&uint64(len(t.newest)-1)]
+	for at != 0 && (t.entries[at].place^place)>>tagShift != 0 {
+		at = t.older[at]
+	}
+	return &t.entries[at]
+}
+
 // A joiner works through one partition of the index. A tag is settled if it has exactly one row on
-// each side and their hashes are equal. Keys that share a tag are merely left unsettled.
-//
-// Left entries are chained by tag, since that takes no branch. Right entries meet only the newest
-// of their tag, so any other is left over and gives the repeat away.
+// each side and their hashes are equal, and one-sided if it has one row in all. Keys that share a
+// tag are merely left unsettled.
 type joiner struct {
 	*index
-	unsettled [2]*marks
+	*outcome
 	partition int
-	couples   []couple
+	pairs     []candidatePair
 	quota     int
 
-	lefts         []entry // from 1 on, so that 0 ends a chain
-	newest, older []uint32
-	stored        []byte
-	chosen        []entry
+	// unmatched has the right entries whose tag the left lacks, unless there were too many.
+	lefts, unmatched tagTable
+	affordable       int
+	buffer           []byte
+	chosen           []entry
 }
 
 // join handles the tags that equal prefix in all but their last freeBits.
-func (j *joiner) join(prefix uint64, freeBits uint) error {
-	const bytesPerLeft = 48 // its entry, its links and their slices' spare room
-	affordable := max(j.space.WorkerMemory()/2/bytesPerLeft, 8)
-	j.lefts = append(j.lefts[:0], entry{place: contested})
-	err := j.each(job.Left, prefix, freeBits, func(entries []entry) bool {
-		j.lefts = append(j.lefts, entries...)
-		return len(j.lefts) <= affordable
+func (j *joiner) join(ctx context.Context, prefix uint64, freeBits uint) error {
+	const bytesPerEntry = 48 // with its links and their slices' spare room
+	j.affordable = max(j.space.WorkerMemory()/3/bytesPerEntry, 8)
+	j.lefts.reset()
+	j.unmatched.reset()
+	err := j.each(ctx, job.Left, prefix, freeBits, func(entries []entry) bool {
+		j.lefts.entries = append(j.lefts.entries, entries...)
+		return len(j.lefts.entries) <= j.affordable
 	})
 	switch {
 	case err != nil:
 		return err
-	case len(j.lefts) <= affordable:
-		j.chain()
-		err = j.each(job.Right, prefix, freeBits, j.probe)
-		j.sweep()
+	case len(j.lefts.entries) <= j.affordable:
+		j.lefts.build()
+		err = j.each(ctx, job.Right, prefix, freeBits, j.probe)
+		j.sweepLefts()
+		j.sweepUnmatched()
 		return err
 	case freeBits == 0:
-		return errors.Join(j.markAll(job.Left, prefix), j.markAll(job.Right, prefix))
+		return errors.Join(j.unsettleAll(ctx, job.Left, prefix), j.unsettleAll(ctx, job.Right, prefix))
 	}
-	if err := j.join(prefix<<1, freeBits-1); err != nil {
+	if err := j.join(ctx, prefix<<1, freeBits-1); err != nil {
 		return err
 	}
-	return j.join(prefix<<1|1, freeBits-1)
+	return j.join(ctx, prefix<<1|1, freeBits-1)
 }
 
 // each visits a side's entries under a prefix, some at a time, until visit returns false.
-func (j *joiner) each(side int, prefix uint64, freeBits uint, visit func([]entry) bool) error {
+func (j *joiner) each(ctx context.Context, side int, prefix uint64, freeBits uint, visit func([]entry) bool) error {
 	for _, seg := range j.sides[side].segments {
 		from, to := int(seg.bounds[j.partition]), int(seg.bounds[j.partition+1])
-		stored, err := j.entries.View(seg.offset+int64(from)*entryBytes, (to-from)*entryBytes, &j.stored)
+		stored, err := j.entries.View(seg.offset+int64(from)*entryBytes, (to-from)*entryBytes, &j.buffer)
 		if err != nil {
 			return err
 		}
-		entries := asEntries(stored)
+		entries := entriesIn(stored)
 		if freeBits < tagBits {
 			j.chosen = slices.DeleteFunc(append(j.chosen[:0], entries...), func(e entry) bool { return e.place>>tagShift>>freeBits != prefix })
 			entries = j.chosen
 		}
-		if !visit(entries) {
+		if !visit(entries) || ctx.Err() != nil {
 			break
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
-func (j *joiner) markAll(side int, tag uint64) error {
-	return j.each(side, tag, 0, func(entries []entry) bool {
+func (j *joiner) unsettleAll(ctx context.Context, side int, tag uint64) error {
+	return j.each(ctx, side, tag, 0, func(entries []entry) bool {
 		for _, e := range entries {
 			j.unsettled[side].add(e.place)
 		}
 		return true
 	})
-}
-
-func (j *joiner) chain() {
-	// Most chains should have one link, as long as the table still fits a core's cache.
-	const cachedChains = 1 << 16
-	n := len(j.lefts)
-	size := 1 << min(bits.Len(uint(max(2*n, min(6*n, cachedChains-1)))), tagBits)
-	j.newest, j.older = slices.Grow(j.newest[:0], size)[:size], slices.Grow(j.older[:0], n)[:n]
-	lefts, newest, older, mask := j.lefts, j.newest, j.older, uint64(size-1)
-	clear(newest)
-	for i := 1; i < len(lefts); i++ {
-		first := &newest[lefts[i].place>>tagShift&mask]
-		older[i], *first = *first, uint32(i)
-	}
-}
-
-// find returns the newest left entry with the tag of a place, or else entry 0.
-func (j *joiner) find(place uint64) *entry {
-	at := j.newest[place>>tagShift&uint64(len(j.newest)-1)]
-	for at != 0 && (j.lefts[at].place^place)>>tagShift != 0 {
-		at = j.older[at]
-	}
-	return &j.lefts[at]
 }
 
 // settle pairs a left entry with a right one if they are equal and it has met no other.
@@ -172,7 +176,7 @@ func (left *entry) settle(right entry) bool {
 }
 
 func (j *joiner) probe(rights []entry) bool {
-	lefts, newest, mask := j.lefts, j.newest, uint64(len(j.newest)-1)
+	lefts, newest, mask := j.lefts.entries, j.lefts.newest, uint64(len(j.lefts.newest)-1)
 	for _, right := range rights {
 		if !lefts[newest[right.place>>tagShift&mask]].settle(right) {
 			j.probeChain(right)
@@ -182,41 +186,62 @@ func (j *joiner) probe(rights []entry) bool {
 }
 
 func (j *joiner) probeChain(right entry) {
-	switch left := j.find(right.place); {
+	switch left := j.lefts.find(right.place); {
 	case left.settle(right):
 	case left.place&stateMask == waiting:
 		*left = entry{right.place, left.place | changed}
+	case left == &j.lefts.entries[0] && len(j.unmatched.entries) < j.affordable:
+		j.unmatched.entries = append(j.unmatched.entries, right)
 	default:
 		j.unsettled[job.Right].add(right.place)
 		j.contest(left)
 	}
 }
 
-// sweep disposes of the left entries, oldest first, so that a repeat is noticed before its tag's
-// newest entry is taken for half of a couple.
-func (j *joiner) sweep() {
+// sweepLefts disposes of the left entries, oldest first, so that a repeat is noticed before its
+// tag's newest entry is taken for unique.
+func (j *joiner) sweepLefts() {
 	done := uint64(settled)
 	if !j.trustsHashes {
 		done = contested
 	}
 	// A file's last record may lack its line ending, so no other can be put after it.
 	last := uint64(j.inputs[job.Right].Rows() - 1)
-	for i := range j.lefts {
-		left := &j.lefts[i]
+	for i := range j.lefts.entries {
+		left := &j.lefts.entries[i]
 		switch state := left.place & stateMask; {
 		case state == done || state == contested:
 		case state == waiting:
-			j.contest(left)
-			j.contest(j.find(left.place))
-		case len(j.couples) < j.quota && left.rowHash&rowMask != last:
-			j.couples = append(j.couples, couple{uint32(left.place), uint32(left.rowHash)})
+			if newest := j.lefts.find(left.place); newest != left {
+				j.contest(left)
+				j.contest(newest)
+			} else {
+				j.oneSided[job.Left].add(left.place)
+			}
+		case len(j.pairs) < j.quota && left.rowHash&rowMask != last:
+			j.pairs = append(j.pairs, candidatePair{uint32(left.place), uint32(left.rowHash)})
 		default:
 			j.contest(left)
 		}
 	}
 }
 
-// contest marks a left entry's row, and the right one that it has met.
+func (j *joiner) sweepUnmatched() {
+	t := &j.unmatched
+	complete := len(t.entries) < j.affordable
+	t.build()
+	for i := 1; i < len(t.entries); i++ {
+		right := &t.entries[i]
+		if newest := t.find(right.place); newest == right && right.place&stateMask == waiting && complete {
+			j.oneSided[job.Right].add(right.place)
+		} else {
+			j.unsettled[job.Right].add(right.place)
+			newest.place |= contested
+		}
+	}
+}
+
+// contest unsettles a left entry's row, and the right one that it has met.
 func (j *joiner) contest(left *entry) {
 	switch left.place & stateMask {
 	case contested:

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Rows are spelled as Python's json.dumps spells them with sorted keys and no ASCII escapes,
+// Rows are written as Python's json.dumps writes them with sorted keys and no ASCII escapes,
 // which encoding/json cannot be made to do. Bytes that are not UTF-8 stay as they are.
 
 const (

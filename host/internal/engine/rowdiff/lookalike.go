@@ -1,7 +1,9 @@
 package rowdiff
 
 import (
+	"cmp"
 	"context"
+	"math/bits"
 
 	"github.com/zeebo/xxh3"
 
@@ -11,52 +13,70 @@ import (
 	"github.com/tieout/tieout/host/internal/value/rule"
 )
 
-// noteLookalike files the loaded one-sided key under a form that its other spellings share.
-func (j *judge) noteLookalike(side int) error {
-	key := j.match.Cells[side][:j.keys]
-	loose := j.scratch[:0]
-	for _, cell := range key {
+// looseHash hashes the loaded one-sided key in a form that its other spellings share.
+func (c *comparer) looseHash(side int) uint64 {
+	loose := c.scratch[:0]
+	for _, cell := range c.match.Cells[side][:c.keys] {
 		loose = append(rule.AppendLooseKey(loose, cell), 0)
 	}
-	hash, stored := xxh3.Hash(loose), loose[:0]
-	for i, cell := range key {
-		stored = pack.Append(stored, j.columns[i].rule.Key(&j.folded, cell))
-	}
-	j.scratch = stored
-	return j.lookalikes.Writer(j.worker).Add(hash, rowPlace(side, j.match.Row[side]), stored)
+	c.scratch = loose
+	return xxh3.Hash(loose)
 }
 
 // diagnoseKeys pairs one-sided keys that look alike, in input order, and says how they differ.
+// Only the keys whose loose hash the other side seems to have are sorted.
 func (e *Engine) diagnoseKeys(ctx context.Context) error {
-	defer e.lookalikes.Discard()
-	if e.tally.Found[OnlyLeft] == 0 || e.tally.Found[OnlyRight] == 0 {
+	oneSided := [2]*spill.Sorter{e.findings[OnlyLeft], e.findings[OnlyRight]}
+	if oneSided[job.Left].Count() == 0 || oneSided[job.Right].Count() == 0 {
 		return nil
 	}
-	pairers := make([]lookalikePairer, e.space.Workers())
-	err := spill.Each(ctx, len(pairers), e.lookalikes.Partitions(), func(worker, partition int) error {
-		return pairers[worker].pair(e, partition)
+	var filters [2]bloomFilter
+	workers, sorted := e.space.Workers(), e.space.NewSorter(partitionBits, 4)
+	defer sorted.Discard()
+	err := spill.Each(ctx, workers, len(filters), func(_, side int) error {
+		filters[side] = newBloomFilter(oneSided[side].Count(), e.space.WorkerMemory()/4)
+		var m spill.Merger
+		for m.Start(oneSided[side], 0); m.NextUntil(ctx); {
+			filters[side].add(m.Lo)
+		}
+		return m.Close()
 	})
-	for i := range pairers {
-		e.tally.Keys.Merge(&pairers[i].diagnosis)
+	if err != nil {
+		return err
 	}
-	return err
+	err = spill.Each(ctx, workers, len(filters), func(worker, side int) (err error) {
+		var m spill.Merger
+		for m.Start(oneSided[side], 0); err == nil && m.NextUntil(ctx); {
+			if filters[1-side].mayHave(m.Lo) {
+				err = sorted.Writer(worker).Add(m.Lo, rowPlace(side, int64(m.Hi)), pack.Prefix(m.Data, e.keys))
+			}
+		}
+		return cmp.Or(err, m.Close())
+	})
+	if err = cmp.Or(err, spill.Seal(ctx, sorted)); err != nil {
+		return err
+	}
+	mergers := make([]spill.Merger, workers)
+	defer e.mergeTallies()
+	return spill.Each(ctx, workers, sorted.Partitions(), func(worker, partition int) error {
+		mergers[worker].Start(sorted, partition)
+		return e.worker(worker).pairLookalikes(ctx, &mergers[worker])
+	})
 }
 
-func (t *tally) stored(kind Kind) int64 { return t.Found[kind] - t.Unsampled[kind] }
-
-type lookalikePairer struct {
-	merger    spill.Merger
-	diagnosis rule.Diagnosis
-}
-
-func (p *lookalikePairer) pair(e *Engine, partition int) error {
-	// Only whole rows can repeat often enough to pass this; the diagnosis then undercounts.
+func (c *comparer) pairLookalikes(ctx context.Context, m *spill.Merger) error {
+	// Only rows that repeat very often can pass this; the diagnosis then undercounts.
 	const heldBytes = 64 << 10
-	left, right := make([][]byte, e.keys), make([][]byte, e.keys)
+	rules := make([]*rule.Rule, c.keys)
+	for i := range rules {
+		if rules[i] = c.columns[i].keyRule; c.wholeRows {
+			rules[i] = c.columns[i].rule
+		}
+	}
+	left, right := c.match.Cells[job.Left][:c.keys], c.match.Cells[job.Right][:c.keys]
 	var held, waiting []byte
 	var hash uint64
-	m := &p.merger
-	for m.Start(e.lookalikes, partition); m.Next(); {
+	for m.NextUntil(ctx) {
 		if m.Hi != hash {
 			hash, held, waiting = m.Hi, held[:0], nil
 		}
@@ -68,8 +88,31 @@ func (p *lookalikePairer) pair(e *Engine, partition int) error {
 			key, waiting = pack.Cut(waiting)
 			pack.Split(left, key)
 			pack.Split(right, m.Data)
-			p.diagnosis.AddKey(left, right)
+			c.tally.Keys.Add(rules, left, right)
 		}
 	}
 	return m.Close()
+}
+
+// A bloomFilter keeps all the bits of a hash in one word.
+type bloomFilter []uint64
+
+func newBloomFilter(hashes int64, mostBytes int) bloomFilter {
+	const hashesPerWord = 6
+	return make(bloomFilter, min(hashes/hashesPerWord, int64(mostBytes/8))+1)
+}
+
+func (f bloomFilter) place(hash uint64) (word *uint64, mask uint64) {
+	at, _ := bits.Mul64(hash, uint64(len(f)))
+	return &f[at], 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
+}
+
+func (f bloomFilter) add(hash uint64) {
+	word, mask := f.place(hash)
+	*word |= mask
+}
+
+func (f bloomFilter) mayHave(hash uint64) bool {
+	word, mask := f.place(hash)
+	return *word&mask == mask
 }

@@ -1,6 +1,7 @@
 package rowdiff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -37,26 +38,27 @@ func (s *selection) take(n int) *selection {
 	return taken
 }
 
-// A rereading hands out the marked rows of one side, one chunk's at a time, to any workers. It
-// serves several sets of marks at once, since reading even one row in a hundred costs about as
+// A rereader hands out some rows of one side, one chunk's at a time, to any workers. It
+// serves several sets of rows at once, since reading even one row in a hundred costs about as
 // much as reading them all.
-type rereading struct {
+type rereader struct {
 	in     *table.Input
-	wanted []*marks // all of one window
+	width  int       // of a stored row
+	wanted []*rowSet // all of one window
 
 	mu     sync.Mutex
 	chunks *spill.Cursor
 }
 
-func (x *index) reread(side int, wanted ...*marks) *rereading {
-	return &rereading{in: x.inputs[side], wanted: wanted, chunks: x.sides[side].starts.Records()}
+func (x *index) reread(side int, wanted ...*rowSet) *rereader {
+	return &rereader{in: x.inputs[side], width: len(x.stored[side]), wanted: wanted, chunks: x.sides[side].starts.Records()}
 }
 
 // A visitor may change the selection that it is given.
 type visitor func(*selection) error
 
-// each passes the rows of each set of marks to its visitor, until no chunk is left.
-func (r *rereading) each(ctx context.Context, visitors ...visitor) error {
+// each passes the rows of each set to its visitor, until no chunk is left.
+func (r *rereader) each(ctx context.Context, visitors ...visitor) error {
 	var s selection
 	var stored spill.Record
 	var c rereadChunk
@@ -72,10 +74,8 @@ func (r *rereading) each(ctx context.Context, visitors ...visitor) error {
 			return err
 		}
 		for i, visit := range visitors {
-			if c.pick(&s, r.wanted[i]); len(s.rows) == 0 {
-				continue
-			}
-			if err := visit(&s); err != nil {
+			c.pick(&s, r.wanted[i])
+			if err := r.visitInParts(ctx, &s, visit); err != nil {
 				return err
 			}
 		}
@@ -83,7 +83,17 @@ func (r *rereading) each(ctx context.Context, visitors ...visitor) error {
 	return ctx.Err()
 }
 
-func (r *rereading) claim(chunk *spill.Record) error {
+// visitInParts bounds the cells that short rows under a wide header are padded to.
+func (r *rereader) visitInParts(ctx context.Context, s *selection, visit visitor) (err error) {
+	const partCells = 128 << 10
+	for left := len(s.rows); left > 0 && err == nil; {
+		n := min(left, max(partCells/r.width, 1))
+		left, err = left-n, cmp.Or(ctx.Err(), visit(s.take(n)))
+	}
+	return err
+}
+
+func (r *rereader) claim(chunk *spill.Record) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	next, err := r.chunks.Next()
@@ -99,7 +109,7 @@ type rereadChunk struct {
 }
 
 // read loads a chunk's wanted rows, with one read for those that are neighbours.
-func (r *rereading) read(c *rereadChunk) error {
+func (r *rereader) read(c *rereadChunk) error {
 	rows := len(c.starts) - 1
 	var from, to uint32
 	load := func() error {
@@ -112,7 +122,7 @@ func (r *rereading) read(c *rereadChunk) error {
 		}
 		return nil
 	}
-	for low, high := range markedStretches(r.wanted, c.first, rows) {
+	for low, high := range coveringRanges(r.wanted, c.first, rows) {
 		if from == to || c.starts[low]-to > readGap {
 			if err := load(); err != nil {
 				return err
@@ -124,8 +134,8 @@ func (r *rereading) read(c *rereadChunk) error {
 	return load()
 }
 
-// pick copies the chunk's marked rows.
-func (c *rereadChunk) pick(s *selection, wanted *marks) {
+// pick copies the chunk's rows of one set.
+func (c *rereadChunk) pick(s *selection, wanted *rowSet) {
 	rows := wanted.appendWithin(s.rows[:0], c.first, len(c.starts)-1)
 	lengths, records := slices.Grow(s.lengths[:0], len(rows))[:len(rows)], s.records[:0]
 	for i := 0; i < len(rows); {
@@ -140,21 +150,19 @@ func (c *rereadChunk) pick(s *selection, wanted *marks) {
 	*s = selection{rows, lengths, slices.Grow(records, len(records)+table.Padding)}
 }
 
-// A parser finds the plan's cells in one side's selections, for one worker.
+// A parser finds the stored cells in one side's selections, for one worker.
 type parser struct {
-	*rowReader
+	*encoder
 	decode func([]byte) (*table.Chunk, error)
 }
 
 func (x *index) newParser(side int) parser {
-	positions := x.positions(side, len(x.columns))
-	slices.Sort(positions)
-	positions = slices.Compact(positions)
+	positions := slices.Compact(slices.Sorted(slices.Values(x.stored[side])))
 	slotOf := func(position int) int {
 		slot, _ := slices.BinarySearch(positions, position)
 		return slot
 	}
-	return parser{x.newRowReader(side, len(x.columns), slotOf), x.inputs[side].NewRereader(positions)}
+	return parser{x.newEncoder(side, len(x.stored[side]), slotOf), x.inputs[side].NewRereader(positions)}
 }
 
 func (p parser) parse(s *selection) (*table.Chunk, error) {

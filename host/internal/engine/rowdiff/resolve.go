@@ -2,85 +2,107 @@ package rowdiff
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
-	"errors"
 	"io"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/host/internal/storage/pack"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
+// A pass sorts rows by what they must share to be a pair. Unless repeated keys are paired off,
+// there is just one, by key.
+type pass struct {
+	rows *spill.Sorter
+	// form, in a pass after the first, appends what must be shared besides the key.
+	form formFunc
+	// next takes the rows that this pass leaves unpaired. It is nil for the last.
+	next *pass
+}
+
 // resolve matches the sorted rows on their real keys and records what it finds.
 func (e *Engine) resolve(ctx context.Context) error {
-	if err := spill.Seal(ctx, e.rows); err != nil {
-		return err
+	for p := (&pass{rows: e.rows, next: e.pairingPasses()}); p != nil; p = p.next {
+		if err := spill.Seal(ctx, p.rows); err != nil {
+			return err
+		}
+		if p.rows.Count() == 0 {
+			break
+		}
+		resolvers := make([]*resolver, e.space.Workers())
+		for worker := range resolvers {
+			resolvers[worker] = &resolver{comparer: e.worker(worker), pass: p, rewrites: e.rewritesKeys()}
+		}
+		err := spill.Each(ctx, len(resolvers), p.rows.Partitions(), func(worker, partition int) error {
+			return resolvers[worker].resolve(ctx, partition)
+		})
+		if err != nil {
+			return err
+		}
+		p.rows.Discard()
 	}
-	resolvers := make([]*resolver, e.space.Workers())
-	for worker := range resolvers {
-		resolvers[worker] = &resolver{judge: e.judge(worker), rewrites: e.rewritesKeys()}
-	}
-	err := spill.Each(ctx, len(resolvers), e.rows.Partitions(), func(worker, partition int) error {
-		return resolvers[worker].resolve(ctx, partition)
-	})
-	if err != nil {
-		return err
-	}
-	e.rows.Discard()
-	for _, r := range resolvers {
-		e.tally.merge(&r.tally)
-	}
-	clear(e.judges)
-	return spill.Seal(ctx, e.results()...)
+	e.mergeTallies()
+	return spill.Seal(ctx, e.findings[:]...)
 }
 
 // A resolver sees the rows of each key hash together: the left side's in order, then the right's.
 type resolver struct {
-	*judge
+	*comparer
+	pass     *pass
 	rewrites bool
 	merger   spill.Merger
 	// open has the keys of the current hash. There is more than one only after a collision.
-	open []openKey
+	open                       []openKey
+	texts, combined, forwarded []byte
 }
 
 type openKey struct {
-	identity []byte
-	seen     [2]bool
-	lefts    rowQueue // not yet matched
+	// shared is what the pass sorts by, and identity the part of it that is the key.
+	shared, identity []byte
+	seen             [2]bool
+	sums             [2]rowSum
+	lefts            rowQueue // not yet matched
 }
 
 func (r *resolver) resolve(ctx context.Context, partition int) (err error) {
-	const rowsBetweenChecks = 1 << 16
 	m := &r.merger
-	m.Start(r.rows, partition)
 	var hash uint64
-	for count := 1; err == nil && m.Next(); count++ {
+	for m.Start(r.pass.rows, partition); err == nil && m.NextUntil(ctx); {
 		if m.Hi != hash {
-			hash, err = m.Hi, r.closeKeys()
+			hash, err = m.Hi, r.closeKeys(ctx)
 		}
 		if err == nil {
 			err = r.take(m.Record)
 		}
-		if err == nil && count%rowsBetweenChecks == 0 {
-			err = ctx.Err()
-		}
 	}
-	if err = errors.Join(err, m.Close()); err != nil {
+	if err = cmp.Or(err, m.Close()); err != nil {
 		return err
 	}
-	return r.closeKeys()
+	return r.closeKeys(ctx)
 }
 
 func (r *resolver) take(record spill.Record) error {
 	side, number := splitPlace(record.Lo)
 	cells := record.Data[identityPrefix:]
-	identity := cells[:binary.LittleEndian.Uint32(record.Data)]
-	if r.rewrites {
-		cells = cells[len(identity):]
+	shared := cells[:binary.LittleEndian.Uint32(record.Data)]
+	if r.rewrites || r.pass.form != nil {
+		cells = cells[len(shared):]
 	}
-	key, row := r.keyOf(identity), storedRow{number, cells}
-	if key.seen[side] && !r.wholeRows {
-		return r.duplicate(side, identity, row)
+	key, row := r.keyOf(shared), storedRow{number, cells}
+	if r.Sums() && r.pass.form == nil {
+		return r.combine(key, side, row)
+	}
+	return r.admit(key, side, row)
+}
+
+func (r *resolver) admit(key *openKey, side int, row storedRow) error {
+	switch {
+	case r.pass.form == nil && r.pass.next != nil:
+		return r.forward(key.identity, side, row)
+	case key.seen[side] && r.pass.form == nil && !r.wholeRows:
+		return r.single(DuplicateLeft+Kind(side), side, key.identity, row)
 	}
 	key.seen[side] = true
 	if side == job.Left {
@@ -89,16 +111,23 @@ func (r *resolver) take(record spill.Record) error {
 	left, err := key.lefts.pop()
 	switch err {
 	case nil:
-		return r.pair(identity, left, row)
+		return r.pair(key.identity, left, row)
 	case io.EOF:
-		return r.oneSided(job.Right, identity, row)
+		return r.unpaired(key, job.Right, row)
 	}
 	return err
 }
 
-func (r *resolver) keyOf(identity []byte) *openKey {
+func (r *resolver) unpaired(key *openKey, side int, row storedRow) error {
+	if r.pass.next != nil {
+		return r.forward(key.identity, side, row)
+	}
+	return r.single(OnlyLeft+Kind(side), side, key.identity, row)
+}
+
+func (r *resolver) keyOf(shared []byte) *openKey {
 	for i := range r.open {
-		if bytes.Equal(r.open[i].identity, identity) {
+		if bytes.Equal(r.open[i].shared, shared) {
 			return &r.open[i]
 		}
 	}
@@ -108,75 +137,35 @@ func (r *resolver) keyOf(identity []byte) *openKey {
 		r.open = r.open[:len(r.open)+1]
 	}
 	key := &r.open[len(r.open)-1]
-	key.identity, key.seen = append(key.identity[:0], identity...), [2]bool{}
+	key.shared, key.seen = append(key.shared[:0], shared...), [2]bool{}
+	if key.identity = key.shared; r.pass.form != nil {
+		key.identity, _ = pack.Cut(key.shared)
+	}
 	return key
 }
 
-// closeKeys reports the left rows that found no partner.
-func (r *resolver) closeKeys() error {
+// closeKeys completes the open keys' sums, and disposes of the left rows that found no partner.
+func (r *resolver) closeKeys(ctx context.Context) (err error) {
+	const rowsBetweenChecks = 1 << 10
 	for i := range r.open {
-		for key := &r.open[i]; ; {
-			row, err := key.lefts.pop()
-			if err == io.EOF {
-				break
+		key := &r.open[i]
+		if r.Sums() {
+			err = cmp.Or(r.closeSum(key, job.Left), r.closeSum(key, job.Right))
+		}
+		for count := 1; err == nil; count++ {
+			var row storedRow
+			if row, err = key.lefts.pop(); err == nil {
+				err = r.unpaired(key, job.Left, row)
 			}
-			if err == nil {
-				err = r.oneSided(job.Left, key.identity, row)
-			}
-			if err != nil {
-				return err
+			if err == nil && count%rowsBetweenChecks == 0 {
+				err = ctx.Err()
 			}
 		}
+		if err != io.EOF {
+			return err
+		}
+		err = nil
 	}
 	r.open = r.open[:0]
 	return nil
-}
-
-// A storedRow is a row's number in its source, from 0, and its stored cells.
-type storedRow struct {
-	number int64
-	cells  []byte
-}
-
-// A rowQueue holds one key's left rows: one as a rule, but any number where whole rows repeat.
-// All are pushed before any is popped, and it is ready for reuse once pop has returned io.EOF.
-type rowQueue struct {
-	tape   *spill.File // the older rows, once there are many
-	older  *spill.Cursor
-	newer  []byte
-	popped int
-}
-
-func (q *rowQueue) push(space *spill.Space, row storedRow) (err error) {
-	const heldBytes = 64 << 10
-	if len(q.newer) > heldBytes {
-		if q.tape == nil {
-			q.tape = space.NewFile()
-		}
-		_, err = q.tape.Write(q.newer)
-		q.newer = q.newer[:0]
-	}
-	q.newer = spill.Record{Hi: uint64(row.number), Data: row.cells}.Append(q.newer)
-	return err
-}
-
-// pop returns the oldest row, valid until the next call.
-func (q *rowQueue) pop() (storedRow, error) {
-	if q.tape != nil {
-		if q.older == nil {
-			q.older = q.tape.Records()
-		}
-		if record, err := q.older.Next(); err != io.EOF {
-			return storedRow{int64(record.Hi), record.Data}, err
-		}
-		q.tape.Discard()
-		q.tape, q.older = nil, nil
-	}
-	if q.popped == len(q.newer) {
-		q.newer, q.popped = q.newer[:0], 0
-		return storedRow{}, io.EOF
-	}
-	record, rest, err := spill.CutRecord(q.newer[q.popped:])
-	q.popped = len(q.newer) - len(rest)
-	return storedRow{int64(record.Hi), record.Data}, err
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
-// A sampler draws a lot for each left key from the seed and the key alone. The sample is the keys
-// with the lowest lots.
+// A sampler draws a random rank for each left key from the seed and the key alone. The sample is the keys
+// with the lowest ranks.
 type sampler struct {
 	engine   *Engine
-	readers  *readers
-	byWorker []lowestLots
-	lots     *spill.Sorter
+	encoders scanEncoders
+	byWorker []lowestRanks
+	ranks    *spill.Sorter
 
 	Sample
 }
@@ -27,23 +27,23 @@ type sampler struct {
 // A Sample says which keys were drawn.
 type Sample struct {
 	Drawn   bool
-	Highest lot
+	Highest rank
 	Size    int64
 }
 
-type lot = xxh3.Uint128
+type rank = xxh3.Uint128
 
-func compareLots(a, b lot) int { return cmp.Or(cmp.Compare(a.Hi, b.Hi), cmp.Compare(a.Lo, b.Lo)) }
+func compareRanks(a, b rank) int { return cmp.Or(cmp.Compare(a.Hi, b.Hi), cmp.Compare(a.Lo, b.Lo)) }
 
-// lowestLots holds the lots that one worker has seen and cannot yet rule out.
-type lowestLots struct {
-	lots    []lot
+// lowestRanks holds the ranks that one worker has seen and cannot yet rule out.
+type lowestRanks struct {
+	ranks   []rank
 	ceiling uint64 // on Hi
 	_       [64]byte
 }
 
 func newSampler(e *Engine) *sampler {
-	s := &sampler{engine: e, byWorker: make([]lowestLots, e.space.Workers()), lots: e.space.NewSorter(0, 8)}
+	s := &sampler{engine: e, byWorker: make([]lowestRanks, e.space.Workers()), ranks: e.space.NewSorter(0, 8)}
 	for i := range s.byWorker {
 		s.byWorker[i].ceiling = math.MaxUint64
 	}
@@ -52,38 +52,39 @@ func newSampler(e *Engine) *sampler {
 
 func (s *sampler) subscribe() {
 	e := s.engine
-	readers := e.newReaders(job.Left, e.keys)
-	s.readers = &readers
+	s.encoders = e.newScanEncoders(job.Left, e.keys)
 	e.inputs[job.Left].Subscribe(s, e.positions(job.Left, e.keys)...)
 }
 
-func (s *sampler) lotOf(identity []byte) lot {
+func (s *sampler) rankOf(identity []byte) rank {
 	return xxh3.Hash128Seed(identity, uint64(s.engine.spec.SampleSeed))
 }
 
-func (s *sampler) holds(identity []byte) bool { return compareLots(s.lotOf(identity), s.Highest) <= 0 }
+func (s *sampler) holds(identity []byte) bool {
+	return compareRanks(s.rankOf(identity), s.Highest) <= 0
+}
 
 func (s *sampler) Consume(c *table.Chunk) error {
-	r, mine := s.readers.of(c.Worker), &s.byWorker[c.Worker]
+	r, mine := s.encoders.of(c.Worker), &s.byWorker[c.Worker]
 	for row := range c.Rows {
-		identity, err := r.identify(c, row)
+		identity, err := r.identify(c, row, 0)
 		if err != nil {
 			return err
 		}
-		if drawn := s.lotOf(identity); drawn.Hi <= mine.ceiling {
-			mine.lots = append(mine.lots, drawn)
+		if drawn := s.rankOf(identity); drawn.Hi <= mine.ceiling {
+			mine.ranks = append(mine.ranks, drawn)
 		}
 	}
-	const lotBytes = 16
+	const rankBytes = 16
 	size := s.engine.spec.SampleSize
-	if size > int64(s.engine.space.WorkerMemory()/8/lotBytes) {
+	if size > int64(s.engine.space.WorkerMemory()/8/rankBytes) {
 		return s.flush(c.Worker)
 	}
-	if int64(len(mine.lots)) >= 2*size {
-		slices.SortFunc(mine.lots, compareLots)
-		if mine.lots = slices.Compact(mine.lots); int64(len(mine.lots)) >= size {
-			mine.lots = mine.lots[:size]
-			mine.ceiling = mine.lots[size-1].Hi
+	if int64(len(mine.ranks)) >= 2*size {
+		slices.SortFunc(mine.ranks, compareRanks)
+		if mine.ranks = slices.Compact(mine.ranks); int64(len(mine.ranks)) >= size {
+			mine.ranks = mine.ranks[:size]
+			mine.ceiling = mine.ranks[size-1].Hi
 		}
 	}
 	return nil
@@ -91,12 +92,12 @@ func (s *sampler) Consume(c *table.Chunk) error {
 
 func (s *sampler) flush(worker int) error {
 	mine := &s.byWorker[worker]
-	for _, drawn := range mine.lots {
-		if err := s.lots.Writer(worker).Add(drawn.Hi, drawn.Lo, nil); err != nil {
+	for _, drawn := range mine.ranks {
+		if err := s.ranks.Writer(worker).Add(drawn.Hi, drawn.Lo, nil); err != nil {
 			return err
 		}
 	}
-	mine.lots = mine.lots[:0]
+	mine.ranks = mine.ranks[:0]
 	return nil
 }
 
@@ -106,10 +107,10 @@ func (s *sampler) seal(ctx context.Context) error {
 			return err
 		}
 	}
-	return spill.Seal(ctx, s.lots)
+	return spill.Seal(ctx, s.ranks)
 }
 
-// drawSample finds the highest lot that the sample holds.
+// drawSample finds the highest rank that the sample holds.
 func (e *Engine) drawSample(ctx context.Context) error {
 	s := e.sample
 	if s == nil || s.Drawn {
@@ -119,10 +120,10 @@ func (e *Engine) drawSample(ctx context.Context) error {
 		return err
 	}
 	s.Drawn = true
-	defer s.lots.Discard()
+	defer s.ranks.Discard()
 	var m spill.Merger
-	for m.Start(s.lots, 0); s.Size < e.spec.SampleSize && m.Next(); {
-		if drawn := (lot{Hi: m.Hi, Lo: m.Lo}); s.Size == 0 || drawn != s.Highest {
+	for m.Start(s.ranks, 0); s.Size < e.spec.SampleSize && m.NextUntil(ctx); {
+		if drawn := (rank{Hi: m.Hi, Lo: m.Lo}); s.Size == 0 || drawn != s.Highest {
 			s.Highest = drawn
 			s.Size++
 		}

@@ -5,27 +5,31 @@ import (
 	"context"
 	"encoding/gob"
 
-	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
 // On a cluster, each stage has an engine of its own, with one worker, and what would have gone
 // into a sorter goes to the next stage instead.
 
+// A Sender passes a record on, on a numbered channel: that of a kind of finding, or tallyChannel.
+type Sender = func(channel int, r spill.Record) error
+
+const tallyChannel = int(kinds)
+
 // Sampled reports whether the job needs a Sample before its rows are resolved.
 func (e *Engine) Sampled() bool { return e.sample != nil }
 
-// SendSampleKeys takes the place of Subscribe, and sends the left keys' lots. Call finish after the scan.
+// SendSampleKeys takes the place of Subscribe, and sends the left keys' ranks. Call finish after the scan.
 func (e *Engine) SendSampleKeys(send func(spill.Record) error) (finish func(context.Context) error) {
-	e.sample.lots.Divert(send)
+	e.sample.ranks.Divert(send)
 	e.sample.subscribe()
 	return e.sample.seal
 }
 
 // TakeSampleKey receives what SendSampleKeys sent.
-func (e *Engine) TakeSampleKey(r spill.Record) error { return e.sample.lots.Take(r) }
+func (e *Engine) TakeSampleKey(r spill.Record) error { return e.sample.ranks.Take(r) }
 
-// Draw returns the sample that the lots taken make.
+// Draw returns the sample that the keys taken make.
 func (e *Engine) Draw(ctx context.Context) (Sample, error) {
 	err := e.drawSample(ctx)
 	return e.sample.Sample, err
@@ -38,52 +42,46 @@ func (e *Engine) Share(seed uint64, sample Sample) {
 	}
 }
 
-// SendRows takes the place of Subscribe, and sends every row, with an equal Hi for equal keys.
-// Call finish after the scan.
-func (e *Engine) SendRows(send func(spill.Record) error) (finish func(context.Context) error) {
-	e.rows.Divert(send)
-	for side, in := range e.inputs {
-		in.Subscribe(&collector{e.newReaders(side, len(e.columns))}, e.positions(side, len(e.columns))...)
-	}
-	return func(ctx context.Context) error { return spill.Seal(ctx, e.rows) }
-}
-
-// TakeRow receives what SendRows sent.
-func (e *Engine) TakeRow(r spill.Record) error { return e.rows.Take(r) }
-
-// A collector sends every row of one side to the sorter.
-type collector struct{ readers }
-
-func (cl *collector) Consume(c *table.Chunk) error {
-	r, w := cl.of(c.Worker), cl.engine.rows.Writer(c.Worker)
-	for row := range c.Rows {
-		if err := r.store(w, c, row, c.First+int64(row)); err != nil {
+// SendRows takes the place of Subscribe. It sends every row to be reduced, with an equal Hi for
+// equal keys, and its tally to be gathered. Call finish after the scan.
+func (e *Engine) SendRows(reduce func(spill.Record) error, gather Sender) (finish func(context.Context) error) {
+	e.rows.Divert(reduce)
+	e.sortEveryRow()
+	return func(ctx context.Context) error {
+		if err := spill.Seal(ctx, e.rows); err != nil {
 			return err
 		}
+		return e.sendTally(gather)
 	}
-	return nil
 }
 
-// Reduce resolves the rows that were taken and sends the outcome, on numbered channels.
-func (e *Engine) Reduce(ctx context.Context, send func(channel int, r spill.Record) error) error {
-	results := e.results()
-	for channel, sorter := range results {
-		sorter.Divert(func(r spill.Record) error { return send(channel, r) })
+// TakeRow receives a row that SendRows sent.
+func (e *Engine) TakeRow(r spill.Record) error { return e.rows.Take(r) }
+
+// Reduce resolves the rows that were taken and sends the outcome to be gathered.
+func (e *Engine) Reduce(ctx context.Context, gather Sender) error {
+	for channel, sorter := range e.findings {
+		sorter.Divert(func(r spill.Record) error { return gather(channel, r) })
 	}
 	if err := e.resolve(ctx); err != nil {
 		return err
 	}
+	return e.sendTally(gather)
+}
+
+func (e *Engine) sendTally(send Sender) error {
+	e.mergeTallies()
 	var stored bytes.Buffer
 	if err := gob.NewEncoder(&stored).Encode(e.tally); err != nil {
 		return err
 	}
-	return send(len(results), spill.Record{Data: stored.Bytes()})
+	return send(tallyChannel, spill.Record{Data: stored.Bytes()})
 }
 
-// Gather receives what Reduce sent. Finish follows, once every bucket's outcome is in.
+// Gather receives what the other stages sent. Finish follows, once all of that is in.
 func (e *Engine) Gather(channel int, r spill.Record) error {
-	if results := e.results(); channel < len(results) {
-		return results[channel].Take(r)
+	if channel < tallyChannel {
+		return e.findings[channel].Take(r)
 	}
 	var t tally
 	if err := gob.NewDecoder(bytes.NewReader(r.Data)).Decode(&t); err != nil {

@@ -11,14 +11,14 @@ import (
 
 // noteStarts records where a chunk's rows start, so that any of them can be read again.
 func (s *indexSide) noteStarts(b *indexBuilder, c *table.Chunk) error {
-	if len(c.Rows) == 0 {
+	if len(c.Starts) < 2 {
 		err := s.inOrder.Enter(c)
 		if err == nil {
 			s.inOrder.Leave(c)
 		}
 		return err
 	}
-	b.starts = packStarts(b.starts, c.Starts[:len(c.Rows)+1])
+	b.starts = packStarts(b.starts, c.Starts)
 	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First), Data: b.starts}
 	if err := s.inOrder.Enter(c); err != nil {
 		return err

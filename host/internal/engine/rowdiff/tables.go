@@ -2,178 +2,75 @@ package rowdiff
 
 import (
 	"context"
-	"strconv"
 
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
 )
 
 // tables returns the four result tables, with csv-stream-diff's names and columns.
-func (e *Engine) tables(counts sdk.Counts) []sdk.Table {
-	layout := e.spec.Layout
+func (s *findingSet) tables(counts sdk.Counts) []sdk.Table {
+	layout := s.spec.Layout
 	unless := func(omitted bool, names ...string) []string {
 		if omitted {
 			return nil
 		}
 		return names
 	}
-	var differences []string
+	differences := prefixed("show_", s.ShownNames())
 	differenceRows := counts.DifferentCells
 	if layout.RowPerKey {
-		differences = append([]string{"difference_count", "differences_text"}, unless(!layout.Normalized, "normalized_differences_text")...)
+		differences = append(append(differences, "difference_count", "differences_text"), unless(!layout.Normalized, "normalized_differences_text")...)
 		differences, differenceRows = append(differences, "differences_json"), counts.DifferentRows
 	} else {
-		differences = []string{"left_column", "right_column", "left_value", "right_value"}
+		differences = append(differences, "left_column", "right_column", "left_value", "right_value")
 		differences = append(differences, unless(!layout.Normalized, "normalized_left_value", "normalized_right_value")...)
 	}
 	differences = append(differences, unless(layout.OmitRows, "left_row_json", "right_row_json")...)
 	return []sdk.Table{
-		e.table("only_in_left", counts.OnlyInLeft, unless(layout.OmitRows, "left_row_json"), OnlyLeft),
-		e.table("only_in_right", counts.OnlyInRight, unless(layout.OmitRows, "right_row_json"), OnlyRight),
-		e.table("differences", differenceRows, differences, Paired),
-		e.table("duplicate_keys", counts.DuplicateKeysLeft+counts.DuplicateKeysRight,
+		s.oneSidedTable(job.Left, counts.OnlyInLeft),
+		s.oneSidedTable(job.Right, counts.OnlyInRight),
+		s.keyedTable("differences", differenceRows, differences, Paired),
+		s.keyedTable("duplicate_keys", counts.DuplicateKeysLeft+counts.DuplicateKeysRight,
 			[]string{"side", "row_number", "row_json"}, DuplicateLeft, DuplicateRight),
 	}
 }
 
-func (e *Engine) table(name string, rows int64, afterKey []string, of ...Kind) sdk.Table {
-	var names []string
-	for _, key := range e.KeyNames() {
-		names = append(names, "key_"+key)
+func prefixed(prefix string, names []string) (all []string) {
+	for _, name := range names {
+		all = append(all, prefix+name)
 	}
-	names = append(names, afterKey...)
-	t := sdk.Table{Name: name, Keys: e.keys, Rows: rows, Columns: make([]sdk.Column, len(names))}
-	for i, name := range names {
-		t.Columns[i].Name = name
-		if name == "row_number" || name == "difference_count" {
+	return all
+}
+
+func (s *findingSet) oneSidedTable(side int, rows int64) sdk.Table {
+	name, kind := "only_in_"+sideNames[side], OnlyLeft+Kind(side)
+	switch {
+	case s.spec.Layout.SourceColumns:
+		t := s.table(name, rows, append([]string{"row_number"}, namesOf(s.source[side])...), kind)
+		t.Keys, t.Columns[0].Type = 1, sdk.Integer
+		return t
+	case s.spec.Layout.OmitRows:
+		return s.keyedTable(name, rows, nil, kind)
+	}
+	return s.keyedTable(name, rows, []string{sideNames[side] + "_row_json"}, kind)
+}
+
+func (s *findingSet) keyedTable(name string, rows int64, afterKey []string, of ...Kind) sdk.Table {
+	t := s.table(name, rows, append(prefixed("key_", s.KeyNames()), afterKey...), of...)
+	for i, c := range t.Columns {
+		if c.Name == "row_number" || c.Name == "difference_count" {
 			t.Columns[i].Type = sdk.Integer
 		}
 	}
-	t.Open = func(context.Context) (sdk.Reader, error) { return e.newTableReader(names, of), nil }
+	t.Keys = s.keys
 	return t
 }
 
-// A rowWriter turns findings into table rows, for one goroutine.
-type rowWriter struct {
-	*Engine
-	*finding
-	objects *[2]rowObject
-	batch   *sdk.Batch
-	shared  []sdk.Span
-	scratch []byte
-}
-
-// write adds the finding's rows. In the row-per-cell layout, only mismatches from up to to count.
-func (w *rowWriter) write(from, to int) {
-	side := w.Side()
-	w.shared = w.shared[:0]
-	for i, cell := range w.Cells[side][:w.keys] {
-		w.shared = append(w.shared, w.place(append(w.batch.Data, w.columns[i].rule.Key(&w.scratch, cell)...)))
+func (s *findingSet) table(name string, rows int64, names []string, of ...Kind) sdk.Table {
+	t := sdk.Table{Name: name, Rows: rows, Columns: make([]sdk.Column, len(names))}
+	for i, name := range names {
+		t.Columns[i].Name = name
 	}
-	duplicate := w.Kind >= DuplicateLeft
-	for side := range w.objects {
-		if w.Has(side) && (duplicate || !w.spec.Layout.OmitRows) {
-			w.shared = append(w.shared, w.place(w.objects[side].append(w.batch.Data, w.Cells[side])))
-		}
-	}
-	switch {
-	case duplicate:
-		w.row(func() {
-			w.batch.AppendString([...]string{"left", "right"}[side])
-			w.cell(strconv.AppendInt(w.batch.Data, RowNumber(w.Row[side]), 10))
-		})
-	case w.Kind != Paired:
-		w.row(func() {})
-	case w.spec.Layout.RowPerKey:
-		w.row(w.allDifferences)
-	default:
-		for _, column := range w.mismatches[from:min(to, len(w.mismatches))] {
-			w.row(func() { w.difference(column) })
-		}
-	}
-}
-
-// place adopts the batch's data as extended by one cell, and returns that cell.
-func (w *rowWriter) place(extended []byte) sdk.Span {
-	start := len(w.batch.Data)
-	w.batch.Data = extended
-	return sdk.Span{Off: uint32(start), Len: uint32(len(extended) - start)}
-}
-
-func (w *rowWriter) cell(extended []byte) { w.batch.Cells = append(w.batch.Cells, w.place(extended)) }
-
-// row adds the key, the cells that middle adds, and the rows' JSON.
-func (w *rowWriter) row(middle func()) {
-	w.batch.Cells = append(w.batch.Cells, w.shared[:w.keys]...)
-	middle()
-	w.batch.Cells = append(w.batch.Cells, w.shared[w.keys:]...)
-	w.batch.EndRow(0)
-}
-
-func (w *rowWriter) difference(column int) {
-	c, left, right := &w.columns[column], w.Cells[job.Left][column], w.Cells[job.Right][column]
-	w.batch.AppendString(c.Name[job.Left])
-	w.batch.AppendString(c.Name[job.Right])
-	w.batch.Append(left)
-	w.batch.Append(right)
-	if w.spec.Layout.Normalized {
-		l, r := c.rule.Normalized(left, right)
-		w.batch.AppendString(l)
-		w.batch.AppendString(r)
-	}
-}
-
-func (w *rowWriter) allDifferences() {
-	w.cell(strconv.AppendInt(w.batch.Data, int64(len(w.mismatches)), 10))
-	w.cell(w.appendDifferencesText(w.batch.Data, false))
-	if w.spec.Layout.Normalized {
-		w.cell(w.appendDifferencesText(w.batch.Data, true))
-	}
-	w.cell(w.appendDifferencesJSON(w.batch.Data))
-}
-
-func (w *rowWriter) appendDifferencesText(dst []byte, normalized bool) []byte {
-	for i, column := range w.mismatches {
-		c, left, right := &w.columns[column], w.Cells[job.Left][column], w.Cells[job.Right][column]
-		if i > 0 {
-			dst = append(dst, "; "...)
-		}
-		dst = append(dst, c.Name[job.Left]...)
-		if c.Name[job.Right] != c.Name[job.Left] {
-			dst = append(append(dst, '/'), c.Name[job.Right]...)
-		}
-		if normalized {
-			l, r := c.rule.Normalized(left, right)
-			left, right = []byte(l), []byte(r)
-		}
-		dst = append(append(append(append(dst, ": "...), left...), " -> "...), right...)
-	}
-	return dst
-}
-
-func (w *rowWriter) appendDifferencesJSON(dst []byte) []byte {
-	dst = append(dst, '[')
-	for i, column := range w.mismatches {
-		c, left, right := &w.columns[column], w.Cells[job.Left][column], w.Cells[job.Right][column]
-		if i > 0 {
-			dst = append(dst, ", "...)
-		}
-		dst = appendJSONString(append(dst, `{"left_column": `...), c.Name[job.Left])
-		dst = appendJSONString(append(dst, `, "left_value": `...), left)
-		if w.spec.Layout.Normalized {
-			l, r := c.rule.Normalized(left, right)
-			dst = appendNormalized(append(dst, `, "normalized_left_value": `...), l, c.rule.IsNull(left))
-			dst = appendNormalized(append(dst, `, "normalized_right_value": `...), r, c.rule.IsNull(right))
-		}
-		dst = appendJSONString(append(dst, `, "right_column": `...), c.Name[job.Right])
-		dst = append(appendJSONString(append(dst, `, "right_value": `...), right), '}')
-	}
-	return append(dst, ']')
-}
-
-func appendNormalized(dst []byte, text string, null bool) []byte {
-	if null && text == "None" {
-		return append(dst, "null"...)
-	}
-	return appendJSONString(dst, text)
+	t.Open = func(context.Context) (sdk.Reader, error) { return s.newTableReader(names, of), nil }
+	return t
 }

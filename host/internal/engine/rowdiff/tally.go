@@ -1,7 +1,10 @@
 package rowdiff
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"strings"
 
@@ -10,15 +13,30 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A tally counts findings. Tallies merge to the same result in any order.
+// A tally counts rows and findings. Tallies merge to the same result in any order.
 type tally struct {
-	// Found counts each kind; for Paired, only the sampled pairs that differ. Unsampled counts
-	// those of Found that were not stored.
-	Found, Unsampled [kinds]int64
-	Columns          []columnTally
-	Keys             rule.Diagnosis
-	FirstInvalid     [2]int64
-	Refusal          *refusal
+	// Found counts each kind; for Paired, only the sampled pairs that differ.
+	Found [kinds]int64
+	// Unsampled counts the rows on the left alone that a sample leaves out.
+	Unsampled int64
+	// SampledPairs is complete only where there is no index.
+	SampledPairs      int64
+	NullsAgainstEmpty int64
+	Sides             [2]sideTally
+	Columns           []columnTally
+	Keys              rule.KeyDiagnosis
+	Fault             *fault
+}
+
+type sideTally struct {
+	// Of all the Rows that reach the engine, Combined were summed into an earlier one, and Dropped
+	// summed to zero.
+	Rows, Combined, Dropped int64
+	BlankKeys               int64
+	FirstInvalid            int64
+	// Filled has the positions of the unnamed columns that hold something.
+	Filled      map[int]bool
+	Abbreviated abbreviatedKeys
 }
 
 type columnTally struct {
@@ -26,46 +44,73 @@ type columnTally struct {
 	Diagnosis  rule.Diagnosis
 }
 
-// A refusal is a pair of cells that a rule declined to compare. The one that stands first in the
-// left side is reported, whichever is met first.
-type refusal struct {
-	Row    [2]int64
-	Column int
-	Reason string
+// A fault is an error that matching met. The one that stands first in the sources is reported,
+// whichever is met first.
+type fault struct {
+	Side    int
+	Row     int64
+	Message string
+	// Refusal, if set, follows the message and makes the error an sdk.ErrRefused.
+	Refusal string
 }
 
-func newTally(columns int) tally {
-	return tally{Columns: make([]columnTally, columns), FirstInvalid: [2]int64{math.MaxInt64, math.MaxInt64}}
+func newTally(l *layout) tally {
+	t := tally{Columns: make([]columnTally, l.compared)}
+	for side := range t.Sides {
+		t.Sides[side] = sideTally{FirstInvalid: math.MaxInt64, Filled: map[int]bool{}}
+	}
+	return t
 }
 
 func (t *tally) merge(other *tally) {
 	for kind := range t.Found {
 		t.Found[kind] += other.Found[kind]
-		t.Unsampled[kind] += other.Unsampled[kind]
+	}
+	t.Unsampled += other.Unsampled
+	t.SampledPairs += other.SampledPairs
+	t.NullsAgainstEmpty += other.NullsAgainstEmpty
+	for side := range t.Sides {
+		t.Sides[side].merge(&other.Sides[side])
 	}
 	for i := range t.Columns {
 		t.Columns[i].Mismatches += other.Columns[i].Mismatches
 		t.Columns[i].Diagnosis.Merge(&other.Columns[i].Diagnosis)
 	}
 	t.Keys.Merge(&other.Keys)
-	for side, row := range other.FirstInvalid {
-		t.FirstInvalid[side] = min(t.FirstInvalid[side], row)
+	t.fail(other.Fault)
+}
+
+func (t *sideTally) merge(other *sideTally) {
+	t.Rows += other.Rows
+	t.Combined += other.Combined
+	t.Dropped += other.Dropped
+	t.BlankKeys += other.BlankKeys
+	t.FirstInvalid = min(t.FirstInvalid, other.FirstInvalid)
+	maps.Copy(t.Filled, other.Filled)
+	t.Abbreviated.merge(other.Abbreviated)
+}
+
+func (t *tally) fail(f *fault) {
+	if first := t.Fault; f != nil && (first == nil ||
+		cmp.Or(cmp.Compare(f.Side, first.Side), cmp.Compare(f.Row, first.Row), cmp.Compare(f.Message, first.Message)) < 0) {
+		t.Fault = f
 	}
-	t.refuse(other.Refusal)
 }
 
-func (t *tally) refuse(r *refusal) {
-	if r != nil && (t.Refusal == nil || r.Row[job.Left] < t.Refusal.Row[job.Left]) {
-		t.Refusal = r
+// refusal places the error of a rule that declined to compare the loaded pair.
+func (c *comparer) refusal(column int, err error) *fault {
+	row := c.match.Row
+	return &fault{
+		Row: row[job.Left], Refusal: strings.TrimPrefix(err.Error(), sdk.ErrRefused.Error()+": "),
+		Message: fmt.Sprintf("%s, row %d, against %s, row %d, column %q",
+			c.inputs[job.Left].Name(), c.RowNumber(job.Left, row[job.Left]),
+			c.inputs[job.Right].Name(), c.RowNumber(job.Right, row[job.Right]), c.columns[column].Name[job.Left]),
 	}
 }
 
-func (r *refusal) err(e *Engine) error {
-	return fmt.Errorf("%s, row %d, against %s, row %d, column %q: %w: %s",
-		e.inputs[job.Left].Name(), RowNumber(r.Row[job.Left]), e.inputs[job.Right].Name(), RowNumber(r.Row[job.Right]),
-		e.columns[r.Column].Name[job.Left], sdk.ErrRefused, strings.TrimPrefix(r.Reason, sdk.ErrRefused.Error()+": "))
+func (f *fault) err() error {
+	if f.Refusal != "" {
+		return fmt.Errorf("%s: %w: %s", f.Message, sdk.ErrRefused, f.Refusal)
+	}
+	return errors.New(f.Message)
 }
-
-// RowNumber converts a count of data records from 0 into the number that results show, in which
-// the header is row 1.
-func RowNumber(row int64) int64 { return row + 2 }

@@ -27,8 +27,9 @@ func (p *Plan) addRows(context.Context) (err error) {
 	if p.Job.Rows == nil {
 		return nil
 	}
+	shapes := [2]job.Shape{p.Job.Sources[job.Left].Shape, p.Job.Sources[job.Right].Shape}
 	part := &rowsPart{checks: p.Job.Checks, gathers: p.Job.Spark != nil}
-	if part.diff, err = rowdiff.New(p.Job.Rows, p.Space); err != nil {
+	if part.diff, err = rowdiff.New(p.Job.Rows, shapes, p.Space); err != nil {
 		return err
 	}
 	if len(p.Job.Bridges) > 0 {
@@ -61,12 +62,8 @@ func (p *rowsPart) bindBoth(inputs [2]*table.Input) error {
 
 func (p *rowsPart) Complete(context.Context, int) error { return nil }
 
-func (p *rowsPart) Report(ctx context.Context, run *result.Run) error {
-	err := p.diff.Finish(ctx)
-	if err == nil {
-		run.Rows, err = p.diff.Result()
-	}
-	if err != nil {
+func (p *rowsPart) Report(ctx context.Context, run *result.Run) (err error) {
+	if run.Rows, err = p.diff.Finish(ctx); err != nil {
 		return err
 	}
 	for side, dropped := range run.Rows.Dropped {
@@ -75,25 +72,22 @@ func (p *rowsPart) Report(ctx context.Context, run *result.Run) error {
 	if run.Add(run.Rows.Tables, run.Rows.Warnings, run.Rows.Suspicions); p.bridges == nil {
 		return nil
 	}
-	if err = p.bridges.Finish(ctx); err == nil {
-		run.Bridges, err = p.bridges.Result()
-	}
-	if err == nil {
+	if run.Bridges, err = p.bridges.Finish(ctx); err == nil {
 		run.Add(run.Bridges.Tables, run.Bridges.Warnings, run.Bridges.Suspicions)
 	}
 	return err
 }
 
-// accountsChannel carries partial bridges. The channels below it are the diff's.
-const accountsChannel = Channels - 1
+// partialsChannel carries partial bridges. The channels below it are the diff's.
+const partialsChannel = Channels - 1
 
-// bindStage binds both sides and has the bridges' accounts kept. Call finish when the stage is done.
+// bindStage binds both sides and has the partial bridges kept. Call finish when the stage is done.
 func (p *rowsPart) bindStage(inputs [2]*table.Input, keep Receiver) (finish func(context.Context) error, err error) {
 	if p.bridges == nil {
 		return func(context.Context) error { return nil }, p.bindBoth(inputs)
 	}
-	p.bridges.Accounts().Divert(func(r spill.Record) error { return keep(accountsChannel, r) })
-	return p.bridges.Finish, p.bindBoth(inputs)
+	p.bridges.Partials().Divert(func(r spill.Record) error { return keep(partialsChannel, r) })
+	return p.bridges.Flush, p.bindBoth(inputs)
 }
 
 func (p *rowsPart) Split(inputs [2]*table.Input, _ int, to Exchange) (func(context.Context) error, error) {
@@ -101,7 +95,7 @@ func (p *rowsPart) Split(inputs [2]*table.Input, _ int, to Exchange) (func(conte
 	if err != nil {
 		return nil, err
 	}
-	finishRows := p.diff.SendRows(func(r spill.Record) error { return to.Shuffle(0, r) })
+	finishRows := p.diff.SendRows(func(r spill.Record) error { return to.Shuffle(0, r) }, to.Keep)
 	return func(ctx context.Context) error { return errors.Join(finishRows(ctx), finish(ctx)) }, nil
 }
 
@@ -119,8 +113,8 @@ func (p *rowsPart) Reduce(inputs [2]*table.Input, keep Receiver) (Reducer, error
 }
 
 func (p *rowsPart) Gather(channel int, r spill.Record) error {
-	if channel == accountsChannel {
-		return p.bridges.Accounts().Take(r)
+	if channel == partialsChannel {
+		return p.bridges.Partials().Take(r)
 	}
 	return p.diff.Gather(channel, r)
 }

@@ -72,6 +72,23 @@ func Append(dst, cell []byte) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(cell))), cell...)
 }
 
+// Join stores all the cells, as AppendNullable does.
+func Join(dst []byte, cells [][]byte) []byte {
+	for _, cell := range cells {
+		dst = AppendNullable(dst, cell)
+	}
+	return dst
+}
+
+// Prefix returns the first n stored cells.
+func Prefix(stored []byte, n int) []byte {
+	rest := stored
+	for range n {
+		_, rest = Cut(rest)
+	}
+	return stored[:len(stored)-len(rest)]
+}
+
 // CutNumber splits off a varint.
 func CutNumber(stored []byte) (n int, rest []byte) {
 	if stored[0] < 0x80 {

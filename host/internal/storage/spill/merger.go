@@ -146,6 +146,9 @@ func (m *Merger) NextUntil(ctx context.Context) bool {
 
 func (m *Merger) stored() []byte { return m.cursors[m.losers[0]].stored }
 
+// Err returns what, if anything, has cut the pass short so far.
+func (m *Merger) Err() error { return m.err }
+
 // Close ends the pass and returns what, if anything, cut it short.
 func (m *Merger) Close() error {
 	m.losers = m.losers[:0]

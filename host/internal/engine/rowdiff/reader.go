@@ -15,9 +15,9 @@ import (
 // pageBytes of findings make about 256 KB of table.
 const pageBytes = 64 << 10
 
-// A tableReader merges findings in order and leaves spelling them out to any goroutine.
+// A tableReader merges findings in order and leaves formatting them to any goroutine.
 type tableReader struct {
-	engine  *Engine
+	*findingSet
 	names   []string
 	kinds   []Kind // still to be read, the current one first
 	objects [2]rowObject
@@ -25,25 +25,26 @@ type tableReader struct {
 
 	merger  spill.Merger
 	started bool
-	// A pair with very many cells spreads over pages. sent counts those of the merger's current
+	// A pair with very many cells takes several pages. sent counts those of the merger's current
 	// record that are on earlier pages.
 	holding bool
 	sent    int
 }
 
-type page struct {
+// A pendingPage has the findings of one page of the table.
+type pendingPage struct {
 	records  []byte
 	from, to int // the mismatches to write, if the page has one record
 	writer   rowWriter
 }
 
-func (e *Engine) newTableReader(names []string, kinds []Kind) *tableReader {
-	r := &tableReader{engine: e, names: names, kinds: kinds}
+func (s *findingSet) newTableReader(names []string, kinds []Kind) *tableReader {
+	r := &tableReader{findingSet: s, names: names, kinds: kinds}
 	for side := range r.objects {
-		r.objects[side] = newRowObject(e.columns[:e.shown], side)
+		r.objects[side] = newRowObject(s.columns[:s.compared], side)
 	}
 	r.pages.New = func() any {
-		return &page{writer: rowWriter{Engine: e, finding: e.newFinding(), objects: &r.objects}}
+		return &pendingPage{writer: rowWriter{layout: s.layout, finding: s.newFinding(), objects: &r.objects}}
 	}
 	return r
 }
@@ -67,11 +68,11 @@ func (r *tableReader) NextPage(ctx context.Context) (func(*sdk.Batch) error, err
 	for ; len(r.kinds) > 0; r.kinds, r.started = r.kinds[1:], false {
 		kind := r.kinds[0]
 		if !r.started {
-			r.merger.Start(r.engine.findings[kind], 0)
+			r.merger.Start(r.sorted[kind], 0)
 			r.started, r.holding = true, r.merger.Next()
 		}
 		if r.holding {
-			p := r.pages.Get().(*page)
+			p := r.pages.Get().(*pendingPage)
 			r.gather(p, kind)
 			return func(b *sdk.Batch) error {
 				defer r.pages.Put(p)
@@ -85,9 +86,9 @@ func (r *tableReader) NextPage(ctx context.Context) (func(*sdk.Batch) error, err
 	return nil, io.EOF
 }
 
-func (r *tableReader) gather(p *page, kind Kind) {
+func (r *tableReader) gather(p *pendingPage, kind Kind) {
 	p.records, p.from, p.to = p.records[:0], 0, math.MaxInt
-	layout := r.engine.spec.Layout
+	layout := r.spec.Layout
 	for room := pageBytes; r.holding && room > 0; r.holding = r.merger.Next() {
 		size, repeats := int(r.merger.StoredSize()), 1
 		if kind == Paired && !layout.RowPerKey && !layout.OmitRows {
@@ -107,7 +108,7 @@ func (r *tableReader) gather(p *page, kind Kind) {
 	p.records = slices.Grow(p.records, overrun)
 }
 
-func (p *page) fill(kind Kind, b *sdk.Batch) error {
+func (p *pendingPage) fill(kind Kind, b *sdk.Batch) error {
 	p.writer.batch = b
 	for rest := p.records; len(rest) > 0; {
 		record, after, err := spill.CutRecord(rest)
