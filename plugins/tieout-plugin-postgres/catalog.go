@@ -2,65 +2,110 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/tieout/tieout/plugins/internal/selection"
+	"github.com/tieout/tieout/plugins/internal/canonical"
+	"github.com/tieout/tieout/plugins/internal/sqldb"
+	"github.com/tieout/tieout/sdk"
 )
 
-// A name is taken as it is stored if there is such a table, and otherwise as SQL would read it.
-const (
-	exactNameQuery = `SELECT c.oid::regclass FROM pg_catalog.pg_class c
-		JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-		WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND (n.nspname || '.' || c.relname = $1::text
-			OR c.relname::text = $1 AND pg_catalog.pg_table_is_visible(c.oid))
-		ORDER BY c.relname::text = $1 DESC`
-	sqlNameQuery = `SELECT pg_catalog.to_regclass($1)`
+// A catalog reads each open table through a session of its own, all in the snapshot of one that
+// stays idle.
+type catalog struct {
+	config   *pgconn.Config
+	style    canonical.Style
+	exporter *pgconn.PgConn
+	begin    string // starts a transaction in the snapshot
+	schema   string
+	tables   []string
 
-	tablesQuery = `SELECT c.oid::regclass::text FROM pg_catalog.pg_class c
-		JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-		WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
-			AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_' ORDER BY 1`
-
-	primaryKeyQuery = `SELECT pg_catalog.quote_ident(a.attname) FROM pg_catalog.pg_constraint c
-		CROSS JOIN pg_catalog.unnest(c.conkey) WITH ORDINALITY k (attnum, place)
-		JOIN pg_catalog.pg_attribute a ON a.attrelid = c.conrelid AND a.attnum = k.attnum
-		WHERE c.conrelid = $1::regclass AND c.contype = 'p' ORDER BY k.place`
-)
-
-// fromClause returns the part of a query, from FROM on, that reads a table in a repeatable order.
-func fromClause(ctx context.Context, conn *pgconn.PgConn, name string) (string, error) {
-	identifier, err := findTable(ctx, conn, name)
-	if err != nil {
-		return "", err
-	}
-	key, err := queryColumn(ctx, conn, primaryKeyQuery, identifier)
-	if len(key) == 0 {
-		return " FROM " + identifier, err
-	}
-	return " FROM " + identifier + " ORDER BY " + strings.Join(key, ", "), err
+	mu   sync.Mutex
+	idle []*pgconn.PgConn
 }
 
-// findTable returns an identifier that the server has quoted.
-func findTable(ctx context.Context, conn *pgconn.PgConn, name string) (string, error) {
-	problem := "choose what to read with option table or query"
-	if name != "" {
-		problem = fmt.Sprintf("there is no table %q", name)
-		for _, query := range []string{exactNameQuery, sqlNameQuery} {
-			found, err := queryColumn(ctx, conn, query, name)
-			if err != nil {
-				return "", fmt.Errorf("looking for table %q: %w", name, err)
-			}
-			if len(found) > 0 && found[0] != "" {
-				return found[0], nil
-			}
-		}
-	}
-	tables, err := queryColumn(ctx, conn, tablesQuery)
+func openCatalog(ctx context.Context, source *sdk.Source) (sdk.Catalog, error) {
+	request, err := sqldb.NewCatalogRequest(source.Options)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return "", fmt.Errorf("%s; the tables and views are: %s", problem, selection.List(tables))
+	c := &catalog{style: request.Style}
+	if c.config, err = parseURL(source.Location); err != nil {
+		return nil, err
+	}
+	if c.exporter, err = connect(ctx, c.config, beginReading); err != nil {
+		return nil, err
+	}
+	if err := c.list(ctx, request.Schema); err != nil {
+		disconnect(c.exporter)
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *catalog) list(ctx context.Context, schema string) error {
+	snapshot, err := queryValue(ctx, c.exporter, "SELECT pg_catalog.pg_export_snapshot()")
+	if err != nil {
+		return err
+	}
+	c.begin = beginReading + "; SET TRANSACTION SNAPSHOT '" + snapshot + "'; " + seeEveryRow
+	if c.schema, err = chooseSchema(ctx, c.exporter, schema); err != nil {
+		return err
+	}
+	c.tables, err = queryColumn(ctx, c.exporter, baseTablesQuery, c.schema)
+	return err
+}
+
+func (c *catalog) Tables() []string { return c.tables }
+
+func (c *catalog) Open(ctx context.Context, table string, _ *sdk.Source) (sdk.Reader, error) {
+	conn, err := c.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{conn: conn, style: c.style, table: sqldb.Quote(c.schema) + "." + sqldb.Quote(table), release: c.release}
+	if err := r.describe(ctx); err != nil {
+		c.release(conn)
+		return nil, err
+	}
+	return r, nil
+}
+
+func (c *catalog) acquire(ctx context.Context) (conn *pgconn.PgConn, err error) {
+	c.mu.Lock()
+	if last := len(c.idle) - 1; last >= 0 {
+		conn, c.idle = c.idle[last], c.idle[:last]
+	}
+	c.mu.Unlock()
+	if conn != nil {
+		return conn, nil
+	}
+	conn, err = connect(ctx, c.config, c.begin)
+	const invalidValue, undefinedObject = "22023", "42704" // of the snapshot's name, before and from version 17
+	if hasCode(err, invalidValue, undefinedObject) {
+		return nil, sqldb.ErrSnapshotLost
+	}
+	return conn, err
+}
+
+// release keeps a session for the next table. A new transaction clears any error, and drops the
+// locks, which a thousand tables would run out of.
+func (c *catalog) release(conn *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	if conn.IsBusy() || startTransaction(ctx, conn, "ROLLBACK; "+c.begin) != nil {
+		disconnect(conn)
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.idle = append(c.idle, conn)
+}
+
+func (c *catalog) Close() error {
+	for _, conn := range append(c.idle, c.exporter) {
+		disconnect(conn)
+	}
+	return nil
 }

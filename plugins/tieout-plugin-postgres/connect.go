@@ -1,67 +1,50 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/tieout/tieout/plugins/internal/sqldb"
 )
 
-const (
-	connectTimeout = 30 * time.Second
-	closeTimeout   = 2 * time.Second
-)
+const closeTimeout = 2 * time.Second
 
-// errBadURL stands in for the library's message, which can quote part of a password.
-var errBadURL = errors.New("the connection URL or a file that it names is not valid; " +
-	"in a password, write a space and @ / ? # % as %20 %40 %2F %3F %23 %25")
-
-func parseURL(url string) (*pgconn.Config, error) {
-	if scheme, rest, found := strings.Cut(url, "://"); found && !strings.Contains(scheme, "=") {
-		url = strings.ToLower(scheme) + "://" + rest
-	}
-	config, err := pgconn.ParseConfig(url)
-	if err != nil {
-		return nil, errBadURL
-	}
-	// An unescaped @ or / moves the rest of a password into the host or the database, which
-	// messages name.
-	_, rest, _ := strings.Cut(url, "://")
-	rest, _, _ = strings.Cut(rest, "?")
-	last := strings.LastIndexByte(rest, '@')
-	if strings.Contains(config.Host, "@") && !strings.ContainsAny(config.Host[:1], "/@") || last >= 0 && strings.ContainsAny(rest[:last], "@/") {
-		return nil, errBadURL
-	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "tieout")
-	return config, nil
-}
-
-// begin connects and runs the statements that start a transaction. Unless it is committed,
-// disconnecting rolls it back.
-func begin(ctx context.Context, url, statements string) (*pgconn.PgConn, error) {
-	config, err := parseURL(url)
-	if err != nil {
-		return nil, err
-	}
+// connect starts a session and a transaction in it. Unless that is committed, disconnecting rolls
+// it back.
+func connect(ctx context.Context, config *pgconn.Config, begin string) (*pgconn.PgConn, error) {
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
 		// The library lists its attempts on lines that start with a tab, which messages escape.
 		return nil, errors.New(strings.ReplaceAll(err.Error(), "\n\t", "\n"))
 	}
+	if err := startTransaction(ctx, conn, begin); err != nil {
+		disconnect(conn)
+		return nil, err
+	}
+	return conn, nil
+}
+
+// startTransaction runs the statements that begin one, and then lifts the limits that would end it
+// while it waits for the other side. No setting outlasts it, since a pooler may share the session.
+func startTransaction(ctx context.Context, conn *pgconn.PgConn, begin string) error {
 	// A SQL_ASCII database holds bytes of no known encoding, and converts none.
 	encoding := "UTF8"
 	if conn.ParameterStatus("server_encoding") == "SQL_ASCII" {
 		encoding = "SQL_ASCII"
 	}
-	if err := conn.Exec(ctx, statements+"; SET LOCAL client_encoding = "+encoding).Close(); err != nil {
-		disconnect(conn)
-		return nil, err
+	begin += "; SET LOCAL client_encoding = " + encoding +
+		"; SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
+	var version int
+	if _, err := fmt.Sscanf(conn.ParameterStatus("server_version"), "%d", &version); err == nil && version >= 17 {
+		begin += "; SET LOCAL transaction_timeout = 0"
 	}
-	return conn, nil
+	return explain(conn.Exec(ctx, begin).Close())
 }
 
 func disconnect(conn *pgconn.PgConn) {
@@ -75,16 +58,50 @@ func disconnect(conn *pgconn.PgConn) {
 	}
 }
 
-// queryColumn returns the first column of a query with text parameters. A null is empty.
-func queryColumn(ctx context.Context, conn *pgconn.PgConn, query string, parameters ...string) ([]string, error) {
+// explain tells a dropped connection from what the server or the user did.
+func explain(err error) error {
+	if _, answered := errors.AsType[*pgconn.PgError](err); err == nil || answered || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return fmt.Errorf("%w: %v", sqldb.ErrConnectionLost, err)
+}
+
+// queryText returns the rows of a small result, given parameters as text. A null is empty.
+func queryText(ctx context.Context, conn *pgconn.PgConn, query string, parameters ...string) ([][]string, error) {
 	var values [][]byte
 	for _, parameter := range parameters {
 		values = append(values, []byte(parameter))
 	}
 	result := conn.ExecParams(ctx, query, values, nil, nil, nil).Read()
-	var column []string
-	for _, row := range result.Rows {
-		column = append(column, string(row[0]))
+	rows := make([][]string, len(result.Rows))
+	for i, row := range result.Rows {
+		for _, cell := range row {
+			rows[i] = append(rows[i], string(cell))
+		}
 	}
-	return column, result.Err
+	return rows, explain(result.Err)
+}
+
+// queryColumn is queryText for one column.
+func queryColumn(ctx context.Context, conn *pgconn.PgConn, query string, parameters ...string) (column []string, err error) {
+	rows, err := queryText(ctx, conn, query, parameters...)
+	for _, row := range rows {
+		column = append(column, row[0])
+	}
+	return column, err
+}
+
+// queryValue is queryText for one cell, which is empty if there is no row.
+func queryValue(ctx context.Context, conn *pgconn.PgConn, query string, parameters ...string) (string, error) {
+	rows, err := queryText(ctx, conn, query, parameters...)
+	if len(rows) == 0 {
+		return "", err
+	}
+	return rows[0][0], err
+}
+
+// hasCode reports whether the server answered with one of these errors.
+func hasCode(err error, codes ...string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.Contains(codes, failure.Code)
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -14,38 +16,47 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// beginReading fixes the settings that shape the server's text, and those that let a scan start
-// midway or interleave its workers. The SELECT takes the snapshot, after which no query can make
-// the transaction writable.
-const beginReading = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
-	SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = postgres;
-	SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex;
-	SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0; SELECT 1`
+const (
+	// beginReading fixes the settings that shape the server's text, and those that let a scan start
+	// midway or interleave its workers.
+	beginReading = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+		SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = postgres;
+		SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex;
+		SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0`
+	// seeEveryRow makes it an error to read a table that a policy would filter.
+	seeEveryRow = "SET LOCAL row_security = off"
+	// takeSnapshot does that, after which no query can make the transaction writable.
+	takeSnapshot = "SELECT 1"
+)
 
 func inputFormat() sdk.Format {
 	return sdk.Format{
-		Name:    "postgres",
-		Help:    "table or query of a PostgreSQL database",
-		Schemes: []string{"postgres", "postgresql"},
-		Access:  sdk.Locator,
-		Options: sqldb.Options(),
-		Open:    open,
+		Name:        "postgres",
+		Help:        "table or query of a PostgreSQL database",
+		Schemes:     []string{"postgres", "postgresql"},
+		Access:      sdk.Locator,
+		Options:     sqldb.Options(sdk.Option{Name: "schema", Help: "schema to read, in place of the search path"}),
+		Open:        open,
+		OpenCatalog: openCatalog,
 	}
 }
 
-// A reader describes its query when opened, and runs it on the first Read.
+// A reader describes its table or query when opened, and runs it on the first Read.
 type reader struct {
-	selection.Projection
-	conn   *pgconn.PgConn
-	style  canonical.Style
-	query  string
-	from   string // set for a table, so that the server can do the projecting
-	fields []pgconn.FieldDescription
+	sqldb.Result
+	conn    *pgconn.PgConn
+	release func(*pgconn.PgConn)
+	style   canonical.Style
+	table   string // quoted; empty for a query
+	query   string
+	ordered bool // by the table's primary key
+	columns []pgconn.FieldDescription
 
-	result  *pgconn.ResultReader
-	sources []int // where each wanted column stands in the result
-	stop    context.CancelFunc
-	ended   error
+	result   *pgconn.ResultReader
+	sources  []int // where each wanted column stands in the result
+	decoders []decoder
+	stop     context.CancelFunc
+	ended    error
 }
 
 func open(ctx context.Context, source *sdk.Source) (sdk.Reader, error) {
@@ -53,54 +64,94 @@ func open(ctx context.Context, source *sdk.Source) (sdk.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := begin(ctx, source.Location, beginReading)
+	config, err := parseURL(source.Location)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{conn: conn, style: request.Style, query: request.Query}
-	if err := r.describe(ctx, request.Table); err != nil {
+	prelude := seeEveryRow
+	if request.Query != "" {
+		prelude = takeSnapshot
+	}
+	conn, err := connect(ctx, config, beginReading+"; "+prelude)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{conn: conn, release: disconnect, style: request.Style, query: request.Query, ordered: true}
+	if request.Schema != "" {
+		_, err = chooseSchema(ctx, conn, request.Schema)
+	}
+	if err == nil && request.Query == "" {
+		r.table, err = findTable(ctx, conn, request.Table)
+	}
+	if err == nil {
+		err = r.describe(ctx)
+	}
+	if err != nil {
 		disconnect(conn)
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *reader) describe(ctx context.Context, table string) (err error) {
-	if r.query == "" {
-		if r.from, err = fromClause(ctx, r.conn, table); err != nil {
-			return err
-		}
-		r.query = "SELECT *" + r.from
-	}
-	description, err := r.conn.Prepare(ctx, "", r.query, nil)
+func (r *reader) describe(ctx context.Context) error {
+	description, err := r.conn.Prepare(ctx, "", cmp.Or(r.query, "SELECT * FROM "+r.table), nil)
 	if err != nil {
-		return err
+		return explainPolicy(explain(err))
 	}
-	if r.fields = description.Fields; len(r.fields) == 0 {
+	if r.columns = description.Fields; len(r.columns) == 0 && r.table != "" {
+		return fmt.Errorf("table %s has no columns", r.table)
+	} else if len(r.columns) == 0 {
 		return sqldb.ErrNotSelect
 	}
-	names := make([]string, len(r.fields))
-	for i, field := range r.fields {
-		names[i] = field.Name
+	schema, err := describeColumns(ctx, r.conn, r.columns)
+	if err == nil && r.table != "" {
+		err = addConstraints(ctx, r.conn, r.table, &schema)
 	}
-	r.Projection = selection.All(names, len(names))
-	return nil
+	names := make([]string, len(r.columns))
+	for i, column := range r.columns {
+		names[i] = column.Name
+	}
+	r.Result = sqldb.NewResult(names, schema)
+	return err
+}
+
+func explainPolicy(err error) error {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Routine == "check_enable_rls" {
+		return fmt.Errorf("row-level security may hide rows from this user; connect as one with BYPASSRLS, "+
+			"or read just the visible rows with option query: %w", err)
+	}
+	return err
 }
 
 // start runs the query, which outlives the context of any one Read.
 func (r *reader) start(ctx context.Context) {
-	r.sources = r.Wanted
-	if r.from != "" {
-		r.sources = nil
-		var identifiers []string
-		for i, column := range r.Wanted {
-			identifiers, r.sources = append(identifiers, sqldb.Quote(r.fields[column].Name)), append(r.sources, i)
+	formats := make([]int16, len(r.columns))
+	for i, column := range r.Wanted {
+		source := column
+		if r.table != "" { // the server does the projecting
+			source = i
 		}
-		r.query = "SELECT " + cmp.Or(strings.Join(identifiers, ", "), "1") + r.from
+		decoder := newDecoder(r.columns[column].DataTypeOID, r.Schema().Fields[column], r.style)
+		r.sources, r.decoders, formats[source] = append(r.sources, source), append(r.decoders, decoder), decoder.format
+	}
+	if r.table != "" {
+		r.query = "SELECT " + r.identifiers(r.Wanted) + " FROM " + r.table
+		if key := r.Schema().Key; r.ordered && key != nil {
+			r.query += " ORDER BY " + r.identifiers(key)
+		}
+		formats = formats[:len(r.Wanted)]
 	}
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, stop)()
-	r.result, r.stop = r.conn.ExecParams(running, r.query, nil, nil, nil, nil), stop
+	r.result, r.stop = r.conn.ExecParams(running, r.query, nil, nil, nil, formats), stop
+}
+
+func (r *reader) identifiers(columns []int) string {
+	quoted := make([]string, len(columns))
+	for i, column := range columns {
+		quoted[i] = sqldb.Quote(r.columns[column].Name)
+	}
+	return strings.Join(quoted, ", ")
 }
 
 func (r *reader) Read(ctx context.Context, b *sdk.Batch) error {
@@ -113,21 +164,39 @@ func (r *reader) Read(ctx context.Context, b *sdk.Batch) error {
 	defer context.AfterFunc(ctx, r.stop)()
 	for !b.Full() {
 		if !r.result.NextRow() {
-			_, err := r.result.Close()
+			err := r.finish(ctx)
 			r.ended = cmp.Or(ctx.Err(), err, io.EOF)
 			return r.ended
 		}
 		values := r.result.Values()
-		for i, column := range r.Wanted {
-			selection.Extend(b, respell(b.Data, values[r.sources[i]], r.fields[column].DataTypeOID, r.style))
+		for i, source := range r.sources {
+			switch value, decoder := values[source], &r.decoders[i]; {
+			case value == nil:
+				sqldb.AppendNull(b, r.style)
+			case decoder.append == nil:
+				b.Append(value)
+			case decoder.size != 0 && decoder.size != len(value):
+				r.ended = fmt.Errorf("column %q: the server sent %d bytes, not %d", r.columns[r.Wanted[i]].Name, len(value), decoder.size)
+				return r.ended
+			default:
+				selection.Extend(b, decoder.append(b.Data, value))
+			}
 		}
 		r.EndRow(b, 0)
 	}
 	return nil
 }
 
+// finish tells whether the rows that came were all of them.
+func (r *reader) finish(ctx context.Context) error {
+	if _, err := r.result.Close(); err != nil || r.table == "" {
+		return explain(err)
+	}
+	return checkNotRewritten(ctx, r.conn, r.table)
+}
+
 func (r *reader) Close() error {
-	disconnect(r.conn)
+	r.release(r.conn)
 	if r.stop != nil {
 		r.stop()
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -33,6 +32,12 @@ func TestFormat(t *testing.T) {
 				{"3", "false", "-inf", "1000000000000000", "nan", "é   ", `\x`, "0000-01-01", "infinity", "2024-01-02 00:00:00.25+00"},
 			},
 		},
+		{
+			Name: "money and times", Columns: []string{"debt", "east", "west", "early", "never", "vast"},
+			Source: with("query", `SELECT (-1234.5)::money AS debt, '02:00:00.5+09'::timetz AS east, '22:00-03:30'::timetz AS west,
+				'1969-12-31 23:59:59.25'::timestamp AS early, '-infinity'::date AS never, '-Infinity'::numeric AS vast`),
+			Want: [][]string{{"-1234.50", "17:00:00.5+00", "01:30:00+00", "1969-12-31 23:59:59.25", "-infinity", "-inf"}},
+		},
 		{Name: "awkward name", Source: with("table", `My "Table"`), Columns: []string{"a b"}, Want: [][]string{{"5"}}},
 		{Name: "query", Source: with("query", "SELECT 1 AS a, 'x' AS b;"), Columns: []string{"a", "b"}, Want: [][]string{{"1", "x"}}},
 		{
@@ -51,17 +56,5 @@ func TestFormat(t *testing.T) {
 		if _, err := plugintest.Read(t.Context(), inputFormat(), location, source.Options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v, want %q", source.Options, err, want)
 		}
-	}
-}
-
-func TestAPasswordIsTakenWholeOrNotAtAll(t *testing.T) {
-	for _, password := range []string{"ze@bra", "ze/bra", "12/bra", "ze?bra", "12?bra", "ze#bra", "12#bra", "ze%bra", "ze@b?ra", "z?e@bra"} {
-		config, err := parseURL("postgres://ann:" + password + "@127.0.0.1/books")
-		if !errors.Is(err, errBadURL) && (err != nil || config.Password != password) {
-			t.Errorf("password %s gave %v", password, err)
-		}
-	}
-	if config, err := parseURL("Postgres://ann:ze%40bra@127.0.0.1/books?application_name=a@b"); err != nil || config.Password != "ze@bra" {
-		t.Errorf("a sound URL gave %v", err)
 	}
 }

@@ -21,7 +21,11 @@ func server(t *testing.T) string {
 }
 
 func execute(location, statements string) error {
-	conn, err := begin(context.Background(), location, "BEGIN; "+statements+"; COMMIT; BEGIN")
+	config, err := parseURL(location)
+	if err != nil {
+		return err
+	}
+	conn, err := connect(context.Background(), config, "BEGIN; "+statements+"; COMMIT; BEGIN")
 	if err == nil {
 		disconnect(conn)
 	}
@@ -43,4 +47,14 @@ func newSchema(t *testing.T, statements string) *url.URL {
 	plugintest.Must(t, execute(location.String(), "CREATE SCHEMA "+schema+"; "+statements))
 	t.Cleanup(func() { plugintest.Must(t, execute(server(t), "DROP SCHEMA "+schema+" CASCADE")) })
 	return location
+}
+
+// newRole returns a schema's URL for a user who may use it, after statements in which ROLE is that user.
+func newRole(t *testing.T, location *url.URL, statements string) string {
+	role, own := "role_"+strings.ToLower(rand.Text()), *location
+	plugintest.Must(t, execute(location.String(), strings.ReplaceAll(
+		"CREATE USER ROLE PASSWORD 'secret'; GRANT USAGE ON SCHEMA "+location.Query().Get("search_path")+" TO ROLE; "+statements, "ROLE", role)))
+	t.Cleanup(func() { plugintest.Must(t, execute(server(t), "DROP OWNED BY "+role+"; DROP USER "+role)) })
+	own.User = url.UserPassword(role, "secret")
+	return own.String()
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -33,25 +32,29 @@ func deliver(ctx context.Context, d *sdk.Delivery) error {
 	if err != nil {
 		return err
 	}
-	conn, err := begin(ctx, settings.Destination, "BEGIN")
+	config, err := parseURL(settings.Destination)
+	if err != nil {
+		return err
+	}
+	conn, err := connect(ctx, config, "BEGIN")
 	if err != nil {
 		return err
 	}
 	defer disconnect(conn)
 	// Every name gets its schema, or DROP could find a table further along the search path.
-	current, err := queryColumn(ctx, conn, "SELECT pg_catalog.current_schema()")
+	schema, err := chooseSchema(ctx, conn, d.Options["schema"])
 	if err != nil {
 		return err
 	}
-	schema := cmp.Or(d.Options["schema"], current[0])
-	if schema == "" {
-		return errors.New("the search path has no schema to write in; choose one with option schema")
+	// Two runs that create one table would collide, so they take turns.
+	if _, err := queryValue(ctx, conn, "SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtext($1))", "tieout "+schema+" "+d.Options["prefix"]); err != nil {
+		return err
 	}
 	namer := store.Namer{MaxBytes: maxNameBytes}
 	for i, name := range namer.Names(settings.TableNames) {
 		err := writeTable(ctx, conn, sqldb.Quote(schema)+"."+sqldb.Quote(name), d.Tables[i], settings.Replace)
 		const duplicateTable = "42P07"
-		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == duplicateTable {
+		if hasCode(err, duplicateTable) {
 			return sqldb.TableExists(name)
 		} else if err != nil {
 			return store.InTable(name, err)

@@ -8,9 +8,6 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// ErrSnapshotLost is the error for tables that can no longer be read as they stood at the start.
-var ErrSnapshotLost = errors.New("an earlier failure ended the snapshot that the tables are read in")
-
 // A Result, embedded in a reader, describes its columns and lets the host choose among them.
 type Result struct {
 	selection.Projection
