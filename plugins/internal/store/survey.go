@@ -18,6 +18,7 @@ type Shape struct {
 	Whole, Scale int
 	Wide         bool // Float: some cell does not fit a Double
 	NaN          bool // Float: some cell is not a number
+	Infinite     bool // Float: some cell is infinite
 }
 
 // Survey returns the shape of each column of the given types. It reads the table only if it has
@@ -52,7 +53,7 @@ func (s *Shape) admit(kind sdk.Type, cell []byte) {
 		s.Whole, s.Scale = max(s.Whole, len(whole)), max(s.Scale, len(fraction))
 	case sdk.Float:
 		x, fits := Double(cell)
-		s.Wide, s.NaN = s.Wide || !fits, s.NaN || math.IsNaN(x)
+		s.Wide, s.NaN, s.Infinite = s.Wide || !fits, s.NaN || math.IsNaN(x), s.Infinite || math.IsInf(x, 0)
 	}
 }
 
