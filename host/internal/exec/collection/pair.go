@@ -76,7 +76,8 @@ func pairNames(stated []job.Pair, names [2][]string) (pairs []pair, err error) {
 			if err != nil {
 				return nil, err
 			}
-			p.names[side], free[side] = free[side][at], slices.Delete(free[side], at, at+1)
+			p.names[side] = free[side][at]
+			free[side] = slices.Delete(free[side], at, at+1)
 		}
 		pairs = append(pairs, p)
 	}
