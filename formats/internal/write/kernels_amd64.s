@@ -94,8 +94,8 @@ done:
 	VZEROUPPER
 	RET
 
-// SPREAD writes the eight bytes at an offset, doubling those marked in the low byte of DX.
-#define SPREAD(offset) \
+// EXPAND writes the eight bytes at an offset, doubling those marked in the low byte of DX.
+#define EXPAND(offset) \
 	MOVBLZX DL, AX             \
 	SHRL    $8, DX             \
 	POPCNTL AX, BX             \
@@ -119,14 +119,14 @@ block:
 	VPCMPEQB  (SI), Y1, Y2
 	VPMOVMSKB Y2, DX
 	CMPQ      CX, $32
-	JGE       spread
+	JGE       expand
 	BZHIL     CX, DX, DX
 
-spread:
-	SPREAD(0)
-	SPREAD(8)
-	SPREAD(16)
-	SPREAD(24)
+expand:
+	EXPAND(0)
+	EXPAND(8)
+	EXPAND(16)
+	EXPAND(24)
 	ADDQ $32, SI
 	SUBQ $32, CX
 	JG   block

@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	ellipsis = "…"
-	blank    = "(blank)"
-)
+const ellipsis = "…"
+
+// Blank stands for an empty cell.
+const Blank = "(blank)"
 
 // IsControl reports a character that can move a terminal's cursor, break a line or reorder text.
 func IsControl(r rune) bool {
@@ -25,7 +25,17 @@ func isHidden(r rune) bool {
 	return !strconv.IsPrint(r) || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
 }
 
-// escape spells out hidden characters and bytes that are not UTF-8, and stops after about limit
+// Typed returns a cell as someone would type it into a search: hidden characters become spaces.
+func Typed(cell string) string {
+	return strings.Map(func(r rune) rune {
+		if isHidden(r) {
+			return ' '
+		}
+		return r
+	}, cell)
+}
+
+// escape writes out hidden characters and bytes that are not UTF-8, and stops after about limit
 // characters. Within quotes it also escapes what would make the spelling ambiguous.
 func escape(text string, limit int, quoted bool, hidden func(rune) bool) string {
 	if len(text) <= limit && !quoted && utf8.ValidString(text) && !strings.ContainsFunc(text, hidden) {
@@ -53,18 +63,18 @@ func escape(text string, limit int, quoted bool, hidden func(rune) bool) string 
 // could be mistaken for another.
 func visible(cell string, limit int, hidden func(rune) bool) string {
 	if cell == "" {
-		return blank
+		return Blank
 	}
 	bare := escape(cell, limit, false, hidden)
 	escaped := !strings.HasPrefix(cell, strings.TrimSuffix(bare, ellipsis))
-	if escaped || cell == blank || cell[0] == '"' || cell[0] == ' ' || cell[len(cell)-1] == ' ' || strings.Contains(bare, "  ") {
+	if escaped || cell == Blank || cell[0] == '"' || cell[0] == ' ' || cell[len(cell)-1] == ' ' || strings.Contains(bare, "  ") {
 		return `"` + escape(cell, limit, true, hidden) + `"`
 	}
 	return bare
 }
 
-// visiblePair shows two unequal cells so that they look unequal, however late they part and
-// however alike their characters are drawn.
+// visiblePair shows where two cells part, however late that is and however alike their characters
+// are drawn.
 func visiblePair(left, right string, limit int) (string, string) {
 	same := 0
 	for same < min(len(left), len(right)) && left[same] == right[same] {
