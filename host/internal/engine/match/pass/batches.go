@@ -17,7 +17,7 @@ const (
 
 // byLikelyBatches tries the ways in which rows are banked together, the most telling first.
 func (m *Matcher) byLikelyBatches(leastRows int) {
-	of := m.evidence.of
+	of, search := m.evidence.of, m.batchSearch()
 	party := func(id int32) int32 { return of[id].party }
 	series := func(id int32) int32 { return of[id].series }
 	sharing := func(key func(int32) int32) func([]int32) []unit {
@@ -40,7 +40,7 @@ func (m *Matcher) byLikelyBatches(leastRows int) {
 		m.words.dayKeys.Reset()
 		for side, rows := range m.open {
 			if found := slices.DeleteFunc(sets(rows), func(u unit) bool { return u.len() < leastRows }); len(found) > 0 {
-				m.pair(sortUnits(found), m.alikeUnits(m.open[1-side]), m.batchSearch())
+				m.pair(sortUnits(found), m.alikeUnits(m.open[1-side]), search)
 			}
 		}
 		m.settle()

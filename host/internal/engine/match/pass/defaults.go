@@ -29,6 +29,8 @@ const (
 	quarterDays = 92
 	// maxRounds bounds how often the later passes run, each time on fewer rows and knowing more.
 	maxRounds = 3
+	// Another round follows one that matched over one in leastGain of the open rows.
+	leastGain = 8
 )
 
 // reach returns the limits of a default pass: the days that the user gave, or else its own.
@@ -72,8 +74,8 @@ func (m *Matcher) runDefaults(ctx context.Context) {
 	if running(batchPass) {
 		m.byLikelyBatches(smallBatch + 1) // these teach what the small ones are judged by
 	}
-	for round, made := 0, -1; round < maxRounds && made < len(m.matches); round++ {
-		made = len(m.matches)
+	for range maxRounds {
+		before := len(m.open[job.Left]) + len(m.open[job.Right])
 		m.forgetNotes(notes)
 		if running(namePass) {
 			m.byName()
@@ -86,6 +88,9 @@ func (m *Matcher) runDefaults(ctx context.Context) {
 		}
 		if running(amountPass) {
 			m.byLoneAmount()
+		}
+		if matched := before - len(m.open[job.Left]) - len(m.open[job.Right]); matched*leastGain <= before {
+			return
 		}
 	}
 }
@@ -105,12 +110,20 @@ func (m *Matcher) byNumber() {
 	}})
 }
 
-// pairSharing matches single rows that share a key, and returns how many matches it made.
-func (m *Matcher) pairSharing(keys keyLister, s search) int {
-	for rows := range m.shareKeys(m.withEqual(s.limits), keys) {
-		m.pair(m.alikeUnits(rows[job.Left]), m.alikeUnits(rows[job.Right]), s)
+// pairSharing matches single rows that share a key, by one search after another.
+func (m *Matcher) pairSharing(keys keyLister, searches ...search) {
+	shared := m.shareKeys(m.withEqual(m.reach(0)), keys)
+	for _, s := range searches {
+		m.words.seen.Reset()
+		for rows := range shared {
+			// Rows that share one key mostly share several.
+			seen := len(m.words.seen.List)
+			if m.words.seen.Add(fingerprint(rows[job.Left], rows[job.Right])); len(m.words.seen.List) > seen {
+				m.pair(m.alikeUnits(rows[job.Left]), m.alikeUnits(rows[job.Right]), s)
+			}
+		}
+		m.settle()
 	}
-	return m.settle()
 }
 
 // withEqual returns the open rows whose amount fits some open row's of the other side.
@@ -135,7 +148,7 @@ func (m *Matcher) withEqual(lim limits) sides {
 // such partners, the nearest dates go first.
 func (m *Matcher) byName() {
 	m.study()
-	notes, of := len(m.rivals.notes), m.evidence.of
+	of := m.evidence.of
 	inOrder := func(a, b *unit) bool { return m.usualOrder(a, b) && m.noVeto(a, b) }
 	near, month := m.reach(2*job.DefaultDays), m.reach(monthDays)
 	far := search{limits: m.reach(2 * monthDays), possible: m.plausible(near), enough: func(a, b *unit) bool {
@@ -148,10 +161,11 @@ func (m *Matcher) byName() {
 		}
 		return month.daysFit(a, b) && (m.usualOrder(a, b) || of[x].peers == 1 || of[y].peers == 1)
 	}}
-	for _, s := range []search{far, {limits: m.within(nearDays), possible: inOrder}, {limits: m.within(job.DefaultDays), possible: inOrder}, far} {
-		m.forgetNotes(notes)
-		m.pairSharing(m.namesOf, s)
-	}
+	first := far
+	first.silent = true
+	m.pairSharing(m.namesOf, first,
+		search{limits: m.within(nearDays), possible: inOrder, silent: true},
+		search{limits: m.within(job.DefaultDays), possible: inOrder, silent: true}, far)
 }
 
 // byLoneAmount pairs equal amounts within the window, if nothing speaks against it and no other row

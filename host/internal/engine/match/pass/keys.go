@@ -37,8 +37,8 @@ type postings struct {
 	keys    []int32
 }
 
-// shareKeys yields, for each key that both sides have, the rows that have it, in ascending order.
-// Calls do not nest.
+// shareKeys yields, for each key that both sides have, the rows that have it and are still open,
+// in ascending order. The sequence may be walked again, until the next call.
 func (m *Matcher) shareKeys(rows sides, list keyLister) iter.Seq[sides] {
 	p := &m.words.postings
 	p.used, p.lists, p.entries = p.used[:0], p.lists[:0], p.entries[:0]
@@ -74,10 +74,27 @@ func (m *Matcher) shareKeys(rows sides, list keyLister) iter.Seq[sides] {
 		list.to++
 	}
 	return func(yield func(sides) bool) {
-		for _, lists := range p.lists {
-			if lists[job.Right].len() > 0 && !yield(sides{lists[job.Left].of(p.rows), lists[job.Right].of(p.rows)}) {
+		for place := range p.lists {
+			lists := &p.lists[place]
+			if lists[job.Left].len() == 0 || lists[job.Right].len() == 0 {
+				continue
+			}
+			rows := sides{m.stillOpen(&lists[job.Left], p.rows), m.stillOpen(&lists[job.Right], p.rows)}
+			if rows.bothHaveRows() && !yield(rows) {
 				return
 			}
 		}
 	}
+}
+
+// stillOpen drops the matched rows from a stretch of a list, and returns the rest.
+func (m *Matcher) stillOpen(s *span, list []int32) []int32 {
+	kept := list[s.from:s.from]
+	for _, id := range s.of(list) {
+		if !m.Rows[id].matched {
+			kept = append(kept, id)
+		}
+	}
+	s.to = s.from + int32(len(kept))
+	return kept
 }

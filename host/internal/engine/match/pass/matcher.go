@@ -182,13 +182,7 @@ func (m *Matcher) match(a, b []int32) {
 // dropMatched brings the lists of open rows up to date.
 func (m *Matcher) dropMatched() {
 	for side, rows := range m.open {
-		kept := rows[:0]
-		for _, id := range rows {
-			if !m.Rows[id].matched {
-				kept = append(kept, id)
-			}
-		}
-		m.open[side] = kept
+		m.open[side] = m.stillOpen(&span{0, int32(len(rows))}, rows)
 	}
 }
 

@@ -93,7 +93,7 @@ func (n *names) readParty(text []byte) int32 {
 	n.spelling = n.spelling[:0]
 	for i := range n.split.words() {
 		word := n.split.word(i)
-		if !slices.ContainsFunc(word, func(c byte) bool { return c-'0' < 10 }) && !(len(word) <= longestLabel && n.labels[string(word)]) {
+		if !slices.ContainsFunc(word, isDigit) && !(len(word) <= longestLabel && n.labels[string(word)]) {
 			n.spelling = append(append(n.spelling, word...), ' ')
 		}
 	}

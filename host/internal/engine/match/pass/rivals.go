@@ -127,6 +127,8 @@ type search struct {
 	possible func(a, b *unit) bool
 	// enough, if set, must hold of a pair that has no rival for it to be proposed.
 	enough func(a, b *unit) bool
+	// silent notes no rivals, since a later step will meet them again.
+	silent bool
 }
 
 // pair proposes the units of two sorted lists that fit each other and nothing else. Rows that fit
@@ -135,7 +137,11 @@ func (m *Matcher) pair(as, bs []unit, s search) {
 	if len(as) == 0 || len(bs) == 0 || !m.countFits(as, bs, s) {
 		return
 	}
-	m.countFits(bs, as, s.reversed())
+	if len(as) == 1 && len(bs) == 1 {
+		bs[0].fits, bs[0].partner = 1, 0
+	} else {
+		m.countFits(bs, as, s.reversed())
+	}
 	unsettled := false
 	for i := range as {
 		a := &as[i]
@@ -192,7 +198,15 @@ func (m *Matcher) countFits(queries, targets []unit, s search) (found bool) {
 
 // contest marks the queries that fit but were not proposed, and notes what they fit.
 func (m *Matcher) contest(queries, targets []unit, s search) {
-	current, visits := -1, 0
+	for q := range queries {
+		if queries[q].fits > 0 {
+			m.rivals.want(m.rowsOf(&queries[q]), contested)
+		}
+	}
+	if s.silent {
+		return
+	}
+	current, visits := 0, 0
 	m.sweep(queries, targets, s.limits, func(q, t int) bool {
 		u := &queries[q]
 		if u.fits == 0 {
@@ -200,7 +214,6 @@ func (m *Matcher) contest(queries, targets []unit, s search) {
 		}
 		if q != current {
 			current, visits = q, 0
-			m.rivals.want(m.rowsOf(u), contested)
 		}
 		if visits++; s.possible == nil || s.possible(u, &targets[t]) {
 			return m.note(u, &targets[t], Ambiguous)

@@ -22,9 +22,12 @@ type words struct {
 	// lengths has, for each side, a bit for the length of each of its references, modulo 64.
 	lengths [2]uint64
 	longest int
+	// someLackDigits says that a text without digits could name one of a side's references.
+	someLackDigits [2]bool
 
 	split    splitText
 	keys     intern.Texts
+	seen     intern.Values
 	dayKeys  intern.Values
 	postings postings
 }
@@ -32,7 +35,7 @@ type words struct {
 func (w *words) reset(g *Group) {
 	w.references.Reset()
 	w.dayKeys.Reset()
-	w.lengths, w.longest = [2]uint64{}, 0
+	w.lengths, w.longest, w.someLackDigits = [2]uint64{}, 0, [2]bool{}
 	for i := range g.Rows {
 		r := &g.Rows[i]
 		r.reference = none
@@ -40,9 +43,16 @@ func (w *words) reset(g *Group) {
 			r.reference, _ = w.references.Add(letters)
 			w.lengths[r.Side] |= 1 << (len(letters) % 64)
 			w.longest = max(w.longest, len(letters))
+			w.someLackDigits[r.Side] = w.someLackDigits[r.Side] || !isDigit(letters[len(letters)-1]) && !slices.ContainsFunc(letters, isDigit)
 		}
 	}
 }
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+// asciiLetters has each letter in lower case, each digit, and a space for the rest of ASCII.
+const asciiLetters = "                                                0123456789      " +
+	" abcdefghijklmnopqrstuvwxyz      abcdefghijklmnopqrstuvwxyz     "
 
 // A splitText is a text's letters and digits in lower case, divided into words.
 type splitText struct {
@@ -61,11 +71,8 @@ func (s *splitText) read(text []byte) []byte {
 	letters, bounds, start := s.letters[:0], append(s.bounds[:0], 0), 0
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
-		case c|0x20-'a' < 26:
-			letters = append(letters, c|0x20)
-			continue
-		case c-'0' < 10:
-			letters = append(letters, c)
+		case c < utf8.RuneSelf && asciiLetters[c] != ' ':
+			letters = append(letters, asciiLetters[c])
 			continue
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRune(text[i:])
@@ -93,7 +100,7 @@ func (s *splitText) read(text []byte) []byte {
 // appendMentions appends the references that some consecutive whole words of a side's text spell.
 func (w *words) appendMentions(keys []int32, side uint8, text []byte) []int32 {
 	lengths := w.lengths[job.Right-side]
-	if lengths == 0 || len(text) < leastMention {
+	if lengths == 0 || len(text) < leastMention || !w.someLackDigits[job.Right-side] && !slices.ContainsFunc(text, isDigit) {
 		return keys
 	}
 	letters, bounds := w.split.read(text), w.split.bounds
