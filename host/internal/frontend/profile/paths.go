@@ -5,14 +5,20 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tieout/tieout/host/internal/input/shape"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
 )
 
-// Anchor makes a source's relative paths start from a folder, those of its options included.
+// Anchor makes a source's relative paths start from a folder, those of its options and lookups included.
 func Anchor(src *job.Source, format sdk.Format, folder string) {
 	if format.Access != sdk.Locator {
 		src.Location = from(folder, src.Location)
+	}
+	for _, expressions := range [][]string{src.Shape.Derive, src.Shape.Where} {
+		for i, expression := range expressions {
+			expressions[i] = shape.Anchor(expression, folder)
+		}
 	}
 	for _, option := range format.Options {
 		for _, options := range []map[string]string{src.Options, src.SharedOptions} {

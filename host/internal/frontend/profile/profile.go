@@ -131,7 +131,7 @@ func (b *builder) build(ctx context.Context) {
 	case b.doc.Match != nil:
 		b.forbid(b.root, "it cannot be combined with [match], which pairs rows in its own way; keep one of the two", "rows", "explain", "tables", "table")
 		b.buildMatch(b.doc.Match)
-	case b.doc.Tables != nil || b.doc.OwnTables != nil:
+	case b.doc.hasTables():
 		b.buildTables()
 	default:
 		b.buildRows()

@@ -262,6 +262,7 @@ func TestMistakes(t *testing.T) {
 
 		sources + "drop_zero = true":                               "line 5: right.drop_zero: it needs sum_duplicates",
 		sources + "sum_duplicates = 'a'":                           "line 5: right.sum_duplicates: it needs a key",
+		sources + "where = [\n'a',\n'b = (']":                      "line 7: right.where[2]: ",
 		sources + "skip_footer = -1":                               "right.skip_footer: -1 is too small",
 		sources + "where.x = 'a'":                                  "right.where: found a list or a table",
 		sources + "[rows]\npair_duplicates = true":                 "rows.pair_duplicates: it needs a key",

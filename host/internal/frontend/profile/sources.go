@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/host/internal/exec"
+	"github.com/tieout/tieout/host/internal/input/dataset"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/sdk"
@@ -99,7 +100,7 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 	name := b.job.SideName(side)
 	table, built, override := b.doc.at(name), &b.job.Sources[side], b.overrides[side]
 	*built = job.Source{Location: override.Location, Format: cmp.Or(override.Format, string(cmp.Or(src.Format, b.doc.InputFormat)))}
-	built.Shape = b.shape(job.Shape{Folder: b.folder}, &built.NoHeader, &src.steps, table)
+	built.Shape = b.steps(job.Shape{Folder: b.folder}, &built.NoHeader, &src.steps, table)
 	if path := table.get("path"); path != nil && built.Location == "" {
 		before := len(b.mistakes)
 		if built.Location = string(decodeAt[text](b, path)); len(b.mistakes) > before {
@@ -118,6 +119,13 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 	if override.Location == "" {
 		anchored.Location = b.resolve(built.Location)
 	}
+	own := b.withDialect(optionsOf(table.get("options"), src.Options), table, src.dialect)
+	if b.isFolderOfTables(ctx, anchored.Location) {
+		// Each table has a format of its own, which checks the options when it is read.
+		built.Location, built.Options, built.SharedOptions = anchored.Location, unchecked(own), unchecked(shared)
+		overrideOptions(built, override)
+		return nil, false
+	}
 	format, err := exec.FormatOf(ctx, b.registry, anchored)
 	if !b.accept(cmp.Or(table.get("format"), b.doc.get("input_format"), table.at("path")), err) {
 		return nil, false
@@ -127,42 +135,39 @@ func (b *builder) buildSource(ctx context.Context, side int, src *source, shared
 	}
 	before := len(b.mistakes)
 	declared, owner := registry.OptionsOf(format), "format "+format.Name
-	built.Options = b.options(owner, declared, b.withDialect(optionsOf(table.get("options"), src.Options), table, src.dialect))
+	built.Options = b.options(owner, declared, own)
 	built.SharedOptions = b.options(owner, declared, slices.DeleteFunc(slices.Clone(shared), func(o given) bool {
 		_, found := declaration(declared, o.name)
 		return !found
 	}))
-	for name := range override.SharedOptions {
-		delete(built.Options, name)
-	}
-	maps.Copy(built.SharedOptions, override.SharedOptions)
-	maps.Copy(built.Options, override.Options)
+	overrideOptions(built, override)
 	if _, err := b.registry.FormatOptions(format, built.Options, built.SharedOptions); len(b.mistakes) == before {
 		b.accept(table.at("options"), err)
 	}
 	return declared, true
 }
 
-// shape puts a table's steps over those that it inherits: its expressions after them, and the rest
-// in their place.
-func (b *builder) shape(shape job.Shape, noHeader *bool, s *steps, table *node) job.Shape {
-	shape.Derive, shape.Where = slices.Concat(shape.Derive, s.Derive.strings()), slices.Concat(shape.Where, s.Where.strings())
-	s.Names.setIfGiven(&shape.Names)
-	s.FillDown.setIfGiven(&shape.FillDown)
-	s.SumDuplicates.setIfGiven(&shape.SumDuplicates)
-	s.DropZero.setIfGiven(&shape.DropZero)
-	if s.SkipFooter != nil {
-		shape.SkipFooter = int(b.between(table.at("skip_footer"), s.SkipFooter, 0, math.MaxInt32))
+func overrideOptions(built *job.Source, override job.Source) {
+	for name := range override.SharedOptions {
+		delete(built.Options, name)
 	}
-	if s.Header != nil {
-		*noHeader = !bool(*s.Header)
+	maps.Copy(built.SharedOptions, override.SharedOptions)
+	maps.Copy(built.Options, override.Options)
+}
+
+// isFolderOfTables leaves an error in listing the folder to the run.
+func (b *builder) isFolderOfTables(ctx context.Context, location string) bool {
+	if !b.doc.hasTables() {
+		return false
 	}
-	*noHeader = *noHeader && len(shape.Names) == 0
-	if s.Header != nil && *s.Header && len(shape.Names) > 0 {
-		b.fault(table.at("header"), "names makes the first row data; to replace a header, remove this and add skip_rows = 1")
+	_, isFolder, err := dataset.Tables(ctx, location, b.registry)
+	return isFolder || err != nil
+}
+
+func unchecked(options []given) map[string]string {
+	named := map[string]string{}
+	for _, o := range options {
+		named[strings.ReplaceAll(o.name, "_", "-")] = o.value
 	}
-	if shape.DropZero && len(shape.SumDuplicates) == 0 {
-		b.fault(table.at("drop_zero"), "it needs sum_duplicates on the same side")
-	}
-	return shape
+	return named
 }

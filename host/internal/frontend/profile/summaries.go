@@ -159,7 +159,7 @@ func (b *builder) followRules(s *summary, built *job.Summary) {
 			}
 			for side := range rules.DecimalComma {
 				switch place := fmt.Sprintf("%q on the %s", f.Label(nil), b.job.SideName(side)); {
-				case op.Text:
+				case op.Text || derives(b.job.Sources[side].Shape, f.Name): // a derived number has no notation
 				case rules.DecimalComma[side] || rules.Thousands[side] == ".":
 					withComma = cmp.Or(withComma, place)
 				default:
@@ -169,7 +169,7 @@ func (b *builder) followRules(s *summary, built *job.Summary) {
 		}
 	}
 	if withComma != "" && withPoint != "" {
-		b.fault(s.at("operations"), "a summary reads one spelling of numbers, but %s has a decimal comma and %s has not; use [[explain]] for such totals", withComma, withPoint)
+		b.fault(s.at("operations"), "a summary reads one spelling of numbers, but %s has a decimal comma and %s has not; derive it with number(), or use [[explain]]", withComma, withPoint)
 	} else if withComma != "" {
 		built.Locale = job.Locale{Point: ','}
 	}

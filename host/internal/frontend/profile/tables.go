@@ -7,6 +7,8 @@ import (
 	"github.com/tieout/tieout/host/internal/job"
 )
 
+func (d *document) hasTables() bool { return d.Tables != nil || d.OwnTables != nil }
+
 func (b *builder) buildTables() {
 	doc := &b.doc
 	b.forbid(doc.node, "it applies to one pair of tables, not to [tables]; give it a profile of its own", "summary", "explain")
@@ -38,7 +40,7 @@ func (b *builder) addTable(t *ownTable, common *rows) {
 	for side, own := range []*steps{&t.Left, &t.Right} {
 		src := &b.job.Sources[side]
 		built.NoHeader[side] = src.NoHeader
-		built.Shapes[side] = b.shape(src.Shape, &built.NoHeader[side], own, t.at(b.job.SideName(side)))
+		built.Shapes[side] = b.steps(src.Shape, &built.NoHeader[side], own, t.at(b.job.SideName(side)))
 	}
 	built.Checks = b.checks(t.Checks, built.Rows)
 	if built.Name == "" {

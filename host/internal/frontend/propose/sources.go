@@ -126,6 +126,12 @@ func givenOptions(src job.Source, format sdk.Format) (given []sdk.Option) {
 	values := map[string]string{}
 	maps.Copy(values, src.SharedOptions)
 	maps.Copy(values, src.Options)
+	if format.Name == "" { // a folder, whose tables each have their own
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			given = append(given, sdk.Option{Name: name, Default: values[name]})
+		}
+		return given
+	}
 	for _, option := range registry.OptionsOf(format) {
 		if value, found := values[option.Name]; found {
 			option.Default = value
