@@ -24,12 +24,16 @@ portable:
 	$(GO) build -ldflags '$(STAMP)' -tags purego -o bin/tieout-portable ./cmd/tieout
 
 test:
-	$(GO) test $(PACKAGES)
-	$(GO) test -tags purego $(ASSEMBLY)
+	$(GO) test -timeout 30m $(PACKAGES)
+	$(GO) test -timeout 30m -tags purego $(ASSEMBLY)
 	@test -n "$$TIEOUT_TEST_POSTGRES" || \
 		echo 'Skipped the tests that need PostgreSQL. To run them: TIEOUT_TEST_POSTGRES=$$(.ci/postgres start) make test'
-	@command -v chromium >/dev/null || \
-		echo 'Skipped the test of the HTML report in a browser. To run it, put chromium on PATH.'
+	@test -n "$$TIEOUT_TEST_MYSQL" || \
+		echo 'Skipped the tests that need MySQL or MariaDB. To run them: TIEOUT_TEST_MYSQL=$$(.ci/mysql start) make test'
+	@test -n "$$TIEOUT_TEST_S3" || \
+		echo 'Skipped the tests that need an S3 server. To run them: TIEOUT_TEST_S3=$$(.ci/s3 start) make test'
+	@for program in chromium firefox-esr pdftotext; do command -v $$program >/dev/null || \
+		echo "Skipped the tests of the HTML report that need $$program. To run them, put it on PATH."; done
 
 # The race detector needs a C compiler, and cannot start under a cap on memory.
 test-race:

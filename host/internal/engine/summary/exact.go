@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/big"
 
@@ -31,12 +30,12 @@ type wideCell struct {
 	isDecimal bool
 }
 
-// readWide appends the value of each of a column's floats.
-func readWide(wide []wideCell, numbers *sdk.Numbers, c *table.Chunk, slot int) []wideCell {
+// readWide returns the value of each of a column's floats.
+func (r *cellReader) readWide(wide []wideCell, numbers *sdk.Numbers, c *table.Chunk, slot int) []wideCell {
 	wide = sized(wide, len(numbers.Floats))
 	for row := 0; len(wide) > 0 && row < len(numbers.Packed); row++ {
 		if p := numbers.Packed[row]; p.Tag() == sdk.TagFloat {
-			value, err := decimal.Parse(bytes.TrimSpace(c.Cell(row, slot)))
+			value, err := r.Number(c.Cell(row, slot))
 			wide[p.Payload()] = wideCell{value, err == nil}
 		}
 	}

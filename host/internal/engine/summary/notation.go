@@ -25,7 +25,7 @@ func (p *Plan) readerFor(field job.Field, side int, in *table.Input, column int)
 		return nil, nil
 	}
 	var rules job.Rules
-	if p.Rows != nil && !in.Typed(column) {
+	if p.Rows != nil {
 		rules = p.Rows.Rules
 		for name, own := range p.Rows.ColumnRules {
 			if table.LooseName(name) == table.LooseName(field.Label(in.Columns)) {
@@ -33,12 +33,18 @@ func (p *Plan) readerFor(field job.Field, side int, in *table.Input, column int)
 			}
 		}
 	}
+	if comma := p.locale.Point == ','; p.Locale != (job.Locale{}) && comma != (rules.DecimalComma[side] || rules.Thousands[side] == ".") {
+		rules = job.Rules{DecimalComma: [2]bool{comma, comma}} // the summary's own locale outranks them
+	}
+	if in.Typed(column) {
+		rules = job.Rules{}
+	}
 	compiled, err := rule.New(rules)
 	if err != nil {
 		return nil, err
 	}
-	plain := !rules.DecimalComma[side] && rules.Thousands[side] != "." && !rules.Accounting[side] && rules.NullTexts == ""
-	return &cellReader{compiled.Side(side), plain}, nil
+	reader := compiled.Side(side)
+	return &cellReader{reader, reader.DecimalMark() == p.locale.Point && rules.NullTexts == ""}, nil
 }
 
 // A cellValue is what a cell holds beyond its sdk.Packed.
@@ -51,7 +57,7 @@ type cellValue struct {
 func (f *Fold) readCells(w *scratch, operand int, c *table.Chunk, rows int) (good int) {
 	reader, slot, numbers := f.operands[operand].reader, f.in.Slot(f.operands[operand].column), &w.args[operand].Numbers
 	if w.currencies[operand] = w.currencies[operand][:0]; reader.plain && f.parse(numbers, c, slot, rows) == rows {
-		w.wide[operand] = readWide(w.wide[operand], numbers, c, slot)
+		w.wide[operand] = reader.readWide(w.wide[operand], numbers, c, slot)
 		return rows
 	}
 	numbers.Reset()

@@ -16,6 +16,9 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
+// mostAtOnce spares a database, which needs a connection for each open table.
+const mostAtOnce = 8
+
 // A Plan is a job's two collections, opened and with their tables paired.
 type Plan struct {
 	job      *job.Job
@@ -54,7 +57,7 @@ func New(ctx context.Context, j *job.Job, reg *registry.Registry, space *spill.S
 // be nil.
 func (p *Plan) Compute(ctx context.Context, watch func(done, total int)) (*result.Run, error) {
 	run := &result.Run{Job: p.job, Collection: make([]result.Table, len(p.pairs))}
-	atOnce := max(min(p.space.Workers(), len(p.pairs)), 1)
+	atOnce := min(p.space.Workers(), len(p.pairs), mostAtOnce)
 	var mu sync.Mutex
 	done := 0
 	err := spill.Each(ctx, atOnce, len(p.pairs), func(_, i int) error {

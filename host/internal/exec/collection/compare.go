@@ -50,7 +50,7 @@ func (p *Plan) comparePair(ctx context.Context, tables pair, space *spill.Space,
 // planPair resolves the sources of one pair's job. Its parts wait for the headers.
 func (p *Plan) planPair(ctx context.Context, tables pair, space *spill.Space) (*plan.Plan, error) {
 	j := *p.job
-	j.Pins, j.ExitCode = nil, false
+	j.Pins, j.ExitCode, j.Protected = nil, false, nil
 	j.Rows = new(*j.Rows)
 	j.Rows.Key = nil // it is only a fallback, so the header need not hold it
 	for at := range j.Sources {

@@ -8,6 +8,7 @@ import (
 	"github.com/tieout/tieout/host/internal/exec/plan"
 	"github.com/tieout/tieout/host/internal/input/dataset"
 	"github.com/tieout/tieout/host/internal/input/location"
+	"github.com/tieout/tieout/host/internal/input/shape"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
@@ -106,8 +107,10 @@ func (s *side) redirect(spec *table.Spec, name string) {
 // describe comes after the tables were read, and fails if their file changed meanwhile.
 func (s *side) describe(ctx context.Context) (_ sdk.Input, err error) {
 	if s.file != nil && s.file.Bytes != nil {
-		s.input.Bytes = s.file.Bytes.StoredSize()
-		if err = s.file.Bytes.Unchanged(); err == nil {
+		if s.input.Bytes = s.file.Bytes.StoredSize(); !s.format.Snapshot {
+			err = s.file.Bytes.Unchanged()
+		}
+		if err == nil {
 			s.input.SHA256, err = s.file.Bytes.SHA256(ctx)
 		}
 	}
@@ -124,8 +127,17 @@ func (s *side) close() (err error) {
 	return s.wrap(err)
 }
 
-// Files lists the local files of folders, which no output may replace.
+// Files lists the local files of folders and lookups, which no output may replace.
 func (p *Plan) Files(ctx context.Context) (paths []string) {
+	shapes := []job.Shape{p.job.Sources[job.Left].Shape, p.job.Sources[job.Right].Shape}
+	for _, own := range p.job.Tables.Own {
+		shapes = append(shapes, own.Shapes[:]...)
+	}
+	for _, steps := range shapes {
+		if program, err := shape.Parse(steps); err == nil {
+			paths = append(paths, program.Lookups()...)
+		}
+	}
 	for _, s := range p.sides {
 		for _, where := range s.locations {
 			if store, err := p.registry.StoreFor(ctx, where); store != nil || err != nil {
