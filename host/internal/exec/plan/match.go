@@ -1,10 +1,14 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 
 	"github.com/tieout/tieout/host/internal/engine/match"
+	"github.com/tieout/tieout/host/internal/input/shape"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/result"
@@ -24,8 +28,34 @@ func (p *Plan) addMatch(ctx context.Context) error {
 	if p.Job.Match == nil {
 		return nil
 	}
+	for _, pass := range p.Job.Match.Passes {
+		for side, where := range pass.Where {
+			if err := p.prepareFilter(ctx, side, where); err != nil {
+				return fmt.Errorf("the pass %q: %w", cmp.Or(pass.Name, pass.Kind), err)
+			}
+		}
+	}
 	engine, err := match.New(p.Job.Match, p.Space)
 	p.Parts = append(p.Parts, &matchPart{p, engine, ctx})
+	return err
+}
+
+// prepareFilter checks a pass's expressions, and finds their lookups before any data is read.
+func (p *Plan) prepareFilter(ctx context.Context, side int, where []string) error {
+	folder := &p.Job.Sources[side].Shape.Folder
+	program, err := shape.Parse(job.Shape{Where: where, Folder: *folder})
+	if err != nil {
+		return err
+	}
+	for _, location := range program.Lookups() {
+		p.Job.Protected = append(p.Job.Protected, location)
+		if _, err := FormatOf(ctx, p.Registry, job.Source{Location: location}); err != nil {
+			return err
+		}
+	}
+	if p.Job.Spark != nil {
+		*folder, err = filepath.Abs(*folder)
+	}
 	return err
 }
 
@@ -45,8 +75,10 @@ func (p *matchPart) Bind(side int, _ *table.Input) error {
 }
 
 func (p *matchPart) bind(inputs [2]*table.Input) error {
-	return p.engine.Bind(inputs, func(side int, expressions []string) (match.Filter, error) {
-		return nil, errors.New("a pass cannot have a filter yet")
+	lookups := p.plan.newLookups()
+	return p.engine.Bind(inputs, func(side int, where []string) (match.Filter, error) {
+		predicate, err := shape.NewPredicate(p.ctx, inputs[side], where, p.plan.shapeEnv(side, lookups))
+		return predicate.NewTester, err
 	})
 }
 
