@@ -27,6 +27,7 @@ func (p *Plan) resolveSources(ctx context.Context) (err error) {
 			return err
 		}
 		spec.Pad = p.Job.Command != job.Compare || !src.IsStrict()
+		spec.Inspect = p.Job.Command != job.Compare && (p.Job.Rows == nil || !p.Job.Rows.DropIn)
 		// Summaries go by position, and so need no names.
 		spec.Numbered = src.NoHeader && (len(p.Job.Summaries) == 0 || p.Job.Rows != nil || src.Shape.NamesColumns())
 		if p.Job.Rows != nil {
@@ -101,6 +102,6 @@ func (p *Plan) OpenOther(ctx context.Context, name string, src job.Source, expec
 	if err != nil {
 		return nil, err
 	}
-	spec.Expect = expect
+	spec.Expect, spec.Inspect = expect, true
 	return table.Open(ctx, spec)
 }

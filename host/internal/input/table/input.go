@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/input/location"
 	"github.com/tieout/tieout/sdk"
 )
@@ -45,6 +46,8 @@ type Spec struct {
 	// Shape, if set, binds steps to the source's own columns.
 	Shape func(context.Context, *Input) (Steps, error)
 
+	// Inspect looks for signs that the rows are no plain table, such as a totals row.
+	Inspect bool
 	// Digest asks for the source's SHA256.
 	Digest bool
 	// MaxRecord is the length in bytes past which a record is refused; 0 means 1 GiB.
@@ -99,10 +102,11 @@ type Input struct {
 
 	rows, filtered, position atomic.Int64
 
-	mu         sync.Mutex // guards the rest
-	short      ShortRows
-	suspicions []sdk.Suspicion
-	warnings   []string // from readers elsewhere
+	mu             sync.Mutex // guards the rest
+	short          ShortRows
+	suspicions     []sdk.Suspicion
+	repeatedHeader *rowPlace // the first
+	warnings       []string  // from readers elsewhere
 }
 
 // Subscribe has every chunk passed to consumer, with the given columns (from 0) in it as text.
@@ -193,9 +197,14 @@ func (in *Input) Wrap(err error) error {
 		return err
 	}
 	name, shown := in.Name(), err
-	if at, ok := errors.AsType[*sdk.InputError](err); ok && in.Files != nil && at.Record > 0 {
-		file, own := in.Files.Locate(*at)
-		name, shown = in.Side+" "+file, relocated{&own, err}
+	if at, ok := errors.AsType[*sdk.InputError](err); ok && at.Record > 0 {
+		if in.Files != nil {
+			file, own := in.Files.Locate(*at)
+			name, shown = in.Side+" "+file, relocated{&own, err}
+		}
+		if s, record, found := in.suspectRepeatedHeader(); found && record == at.Record {
+			shown = hint.Advise(shown, hint.Say("; this row repeats the header, and can be left out: ", s.Fix...))
+		}
 	}
 	if in.Advise != nil {
 		if advice := in.Advise(in, err); advice != "" {

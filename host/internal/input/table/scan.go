@@ -36,6 +36,9 @@ func Scan(ctx context.Context, workers int, inputs ...*Input) []error {
 		if errs[i] = s.in.Unchanged(); errs[i] == nil {
 			errs[i] = s.in.Wrap(s.err)
 		}
+		if s.inspects {
+			s.inspect(errs[i] == nil)
+		}
 	}
 	return errs
 }
@@ -110,6 +113,8 @@ type side struct {
 	origin, stop int64 // the records read are those that start in this range of bytes
 	projected    bool  // the reader yields only the Reads
 	workers      int
+	inspects     bool
+	edges        edges
 
 	claimed   atomic.Int64
 	exhausted atomic.Bool
@@ -119,15 +124,15 @@ type side struct {
 	spooling Sequencer // guards spooled
 	spooled  int64
 
-	numbering              Sequencer // guards the next four
+	numbering              Sequencer // guards the next five
 	offset, records, lines int64
-	ended                  bool
+	ended, reachedEnd      bool // of the range, and of the source
 
 	err error // of chunk turns.failed; guarded by turns.mu
 }
 
 func newSide(in *Input, index int) *side {
-	s := &side{in: in, Projection: in.project(in.needed, true), index: index, stop: math.MaxInt64}
+	s := &side{in: in, Projection: in.project(in.needed, true), index: index, stop: math.MaxInt64, inspects: in.inspects()}
 	s.turns.init()
 	if in.splitter != nil {
 		s.origin, s.lines = in.splitter.FirstRecord()
@@ -170,6 +175,9 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	if in.splitter == nil {
 		w.buffer = c.Data
 	}
+	if s.inspects {
+		s.edges.note(c)
+	}
 	in.rows.Add(int64(records))
 	in.filtered.Add(int64(records - c.Len()))
 	var err error
@@ -203,10 +211,15 @@ func (s *side) arrange(c *Chunk, transform func(*Chunk) error) (err error) {
 		c.project(s.Reads)
 	}
 	c.square()
-	if c.Written = c.Data; transform != nil {
+	var headers []rowPlace
+	if c.Written = c.Data; s.inspects && in.schema.HeaderRecords > 0 {
+		headers = s.findRepeatedHeaders(c)
+	}
+	if transform != nil {
 		err = transform(c)
 		c.Data = slices.Grow(c.Data, Padding)
 	}
+	in.noteRepeatedHeaders(c, headers, err != nil)
 	if marked {
 		c.collectNulls()
 	}

@@ -69,7 +69,7 @@ func (s *side) loadBlock(c *Chunk, w *worker) error {
 	}
 	c.First, c.Line = s.records, s.lines+1
 	s.offset, s.records, s.lines = block.end, s.records+int64(len(c.Rows)), s.lines+int64(block.lines)
-	if block.last || block.err != nil || s.offset >= s.stop {
+	if s.reachedEnd = s.reachedEnd || block.last && !s.ended; block.last || block.err != nil || s.offset >= s.stop {
 		s.ended = true
 		s.exhausted.Store(true)
 	}

@@ -60,6 +60,7 @@ func (in *Input) Refetch(ctx context.Context, workers int, wanted []uint64, colu
 		return in.Wrap(location.ErrChanged)
 	}
 	again := &Input{Spec: in.Spec, Columns: in.Columns, schema: in.schema, reader: opened.Reader, selected: rows}
+	again.Inspect = false
 	again.Subscribe(consumer, columns...)
 	if err := Scan(ctx, workers, again)[0]; err != nil {
 		return err
