@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync/atomic"
 
 	"github.com/tieout/tieout/sdk"
 )
+
+// maxFooterBytes bounds the rows that are held back because they may be the last.
+const maxFooterBytes = 16 << 20
 
 // WithoutFooter returns a Reader of all but the last n rows of r that are not blank, and of no
 // blank row among or after those. It has a method LeftOut() int64, which counts the rows dropped.
@@ -20,7 +24,8 @@ type bufferedReader struct {
 	footer int
 
 	held    []heldBatch
-	filled  int   // rows that are not blank in the held batches
+	filled  int // rows that are not blank in the held batches
+	bytes   int
 	ended   error // what the Reader ended with
 	spare   sdk.Batch
 	leftOut atomic.Int64
@@ -28,7 +33,7 @@ type bufferedReader struct {
 
 type heldBatch struct {
 	sdk.Batch
-	filled int
+	filled, bytes int
 }
 
 // LeftOut counts the footer's rows once the end has been read.
@@ -51,7 +56,7 @@ func (r *bufferedReader) Read(ctx context.Context, b *sdk.Batch) error {
 		return r.ended
 	}
 	r.spare, *b = *b, r.held[0].Batch
-	r.filled -= r.held[0].filled
+	r.filled, r.bytes = r.filled-r.held[0].filled, r.bytes-r.held[0].bytes
 	r.held[0], r.held = heldBatch{}, r.held[1:]
 	return nil
 }
@@ -70,7 +75,11 @@ func (r *bufferedReader) readAhead(ctx context.Context) {
 			}
 		}
 		if len(next.Rows) > 0 || len(next.Cells) > 0 {
-			r.held, r.filled = append(r.held, next), r.filled+next.filled
+			next.bytes = min(len(next.Data)+8*len(next.Cells), maxFooterBytes/4) // one long record is no long footer
+			r.held, r.filled, r.bytes = append(r.held, next), r.filled+next.filled, r.bytes+next.bytes
+		}
+		if r.bytes > maxFooterBytes {
+			r.held, r.ended = nil, fmt.Errorf("%w: a footer may take %d MiB; drop these rows with a filter", sdk.ErrRefused, maxFooterBytes>>20)
 		}
 		if r.ended != nil {
 			r.dropFooter()

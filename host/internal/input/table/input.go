@@ -175,9 +175,10 @@ func (in *Input) SHA256(ctx context.Context) (string, error) {
 	return digest, in.Wrap(err)
 }
 
-// Unchanged fails if the source file was modified since it was opened.
+// Unchanged fails if the source file was modified since it was opened, unless its format reads a
+// snapshot of it.
 func (in *Input) Unchanged() error {
-	if in.bytes == nil {
+	if in.bytes == nil || in.Format.Snapshot {
 		return nil
 	}
 	return in.Wrap(in.bytes.Unchanged())

@@ -22,9 +22,6 @@ func Open(ctx context.Context, spec Spec) (*Input, error) {
 	if err != nil {
 		return nil, errors.Join(err, in.Close())
 	}
-	if in.Keep != nil {
-		in.WillReread()
-	}
 	return in, nil
 }
 
