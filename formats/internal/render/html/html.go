@@ -44,7 +44,7 @@ func Render(ctx context.Context, to io.Writer, out *sdk.Output) error {
 		return err
 	}
 	l := report.Limits{
-		Cell: 120, Message: 500, Names: 30, Columns: 12, Examples: 500, Searched: 500_000, Lines: 100, Listed: 1000, Parts: 50,
+		Cell: 120, Message: 500, Names: 30, Columns: 20, Examples: 500, Searched: 500_000, Lines: 100, Listed: 1000, Parts: 50,
 		Groups: 5, Charts: 12, Tables: 10_000, Details: 50, Width: denseWidth, Standalone: true,
 	}
 	return report.WriteWithin(ctx, to, out, l, maxBytes, func(w *bytes.Buffer, r *report.Report) error {

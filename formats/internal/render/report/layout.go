@@ -38,33 +38,43 @@ func (b *builder) keyed(d *sdk.RowDiff) (layout rowLayout, start func(*sdk.RowCh
 // changed ones alone do not fit, each cell gets a line.
 func (b *builder) changedLayout(d *sdk.RowDiff) rowLayout {
 	order, mismatched := byMismatches(d)
-	for columns := min(len(order), b.Columns-mismatched); b.Width > 0 && columns >= mismatched; columns-- {
-		if layout := b.sideBySideLayout(d, slices.Sorted(slices.Values(order[:columns]))); widthOf(layout, d) <= b.Width {
+	most := min(len(order), b.Columns-mismatched)
+	if b.Width == 0 || most < mismatched {
+		return b.cellLayout(d)
+	}
+	sample := firstChanged(d)
+	for columns := most; columns >= mismatched; columns-- {
+		if layout := b.sideBySideLayout(d, slices.Sorted(slices.Values(order[:columns]))); widthOf(layout, sample) <= b.Width {
 			return layout
 		}
 	}
 	return b.cellLayout(d)
 }
 
-// widthOf estimates from the first changed rows how many characters a line needs, once long text has wrapped.
-func widthOf(layout rowLayout, d *sdk.RowDiff) (width int) {
-	const sample, wrapped, gap = 20, 24, 2
-	widths := make([]int, len(layout.Headings))
-	measure := func(i int, text phrase.Phrase) {
-		widths[i] = max(widths[i], min(runewidth.StringWidth(text.String()), wrapped))
-	}
-	seen := 0
+func firstChanged(d *sdk.RowDiff) (sample []*sdk.RowChange) {
 	for row, err := range d.Changed {
-		if seen++; err != nil || seen > sample { // the error recurs when the rows are listed
+		if err != nil || len(sample) == glanceLines { // an error recurs when the rows are listed
 			break
 		}
+		sample = append(sample, &sdk.RowChange{
+			Key: slices.Clone(row.Key), Shown: slices.Clone(row.Shown), Left: slices.Clone(row.Left), Right: slices.Clone(row.Right),
+			LeftRow: row.LeftRow, RightRow: row.RightRow,
+		})
+	}
+	return sample
+}
+
+// widthOf estimates how many characters a line needs, once long text has wrapped.
+func widthOf(layout rowLayout, sample []*sdk.RowChange) (width int) {
+	const wrapped, gap = 24, 2
+	widths := make([]int, len(layout.Headings))
+	for _, row := range sample {
 		for i, c := range layout.lines(row)[0] {
-			measure(i, c.Text)
+			widths[i] = max(widths[i], runewidth.StringWidth(c.Text.String()))
 		}
 	}
 	for i, h := range layout.Headings {
-		measure(i, h.Name)
-		width += widths[i] + gap
+		width += min(max(widths[i], runewidth.StringWidth(h.Name.String())), wrapped) + gap
 	}
 	return width
 }
