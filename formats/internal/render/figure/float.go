@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"strings"
 
 	"github.com/tieout/tieout/sdk/float80"
 )
@@ -40,8 +41,8 @@ func Rounded(x float80.Float, places int) string {
 		x = x.Abs()
 	case !isModerate(size):
 		return string(x.Append(nil, 'g', roundDigits))
-	case size < math.Pow10(-places):
-		places = Places(x)
+	case size <= math.Pow10(-places)/2:
+		return strings.TrimRight(string(x.Append(nil, 'f', Places(x))), "0")
 	}
 	return Grouped(string(x.Append(nil, 'f', places)))
 }
