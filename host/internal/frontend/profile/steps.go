@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/host/internal/input/shape"
-	"github.com/tieout/tieout/host/internal/input/shape/syntax"
-	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/sdk"
 )
@@ -47,12 +45,4 @@ func (b *builder) checkExpression(at *node, step job.Shape) {
 	if _, err := shape.Parse(step); !errors.Is(err, sdk.ErrRefused) {
 		b.accept(at, err)
 	}
-}
-
-// derives reports whether some steps make a column.
-func derives(steps job.Shape, column string) bool {
-	return slices.ContainsFunc(steps.Derive, func(assignment string) bool {
-		name, _, err := syntax.ParseAssignment(assignment)
-		return err == nil && table.LooseName(name.Text) == table.LooseName(column)
-	})
 }

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -128,7 +127,9 @@ func (b *builder) formatNumbers(s *summary, built *job.Summary) {
 		built.NumberFormat = string(s.Format)
 	}
 	if s.Locale == "" {
-		b.followRules(s, built)
+		if b.hasDecimalComma(built) {
+			built.Locale = job.Locale{Point: ','}
+		}
 		return
 	}
 	locale, err := numbers.LocaleFromEnv(func(string) string { return string(s.Locale) })
@@ -143,34 +144,26 @@ func isCLocale(name string) bool {
 	return name == "C" || name == "POSIX"
 }
 
-// followRules has a summary read the decimal comma that [rows] declares for its columns. It would
-// take 1.234 for a fraction if only some had one, so that is a mistake.
-func (b *builder) followRules(s *summary, built *job.Summary) {
+// hasDecimalComma reports whether [rows] gives one to all of a summary's numbers, on both sides.
+func (b *builder) hasDecimalComma(s *job.Summary) (found bool) {
 	if b.job.Rows == nil {
-		return
+		return false
 	}
-	var withComma, withPoint string
-	for _, result := range built.Results {
-		op, _ := job.FindOperation(b.registry.Operations(), result.Operation)
+	for _, result := range s.Results {
+		if op, _ := job.FindOperation(b.registry.Operations(), result.Operation); op.Text {
+			continue
+		}
 		for _, f := range result.Fields {
 			rules, own := b.job.Rows.ColumnRules[f.Name]
 			if !own {
 				rules = b.job.Rows.Rules
 			}
-			for side := range rules.DecimalComma {
-				switch place := fmt.Sprintf("%q on the %s", f.Label(nil), b.job.SideName(side)); {
-				case op.Text || derives(b.job.Sources[side].Shape, f.Name): // a derived number has no notation
-				case rules.DecimalComma[side] || rules.Thousands[side] == ".":
-					withComma = cmp.Or(withComma, place)
-				default:
-					withPoint = cmp.Or(withPoint, place)
+			for side, comma := range rules.DecimalComma {
+				if found = comma || rules.Thousands[side] == "."; !found {
+					return false
 				}
 			}
 		}
 	}
-	if withComma != "" && withPoint != "" {
-		b.fault(s.at("operations"), "a summary reads one spelling of numbers, but %s has a decimal comma and %s has not; derive it with number(), or use [[explain]]", withComma, withPoint)
-	} else if withComma != "" {
-		built.Locale = job.Locale{Point: ','}
-	}
+	return found
 }

@@ -85,12 +85,6 @@ func (a *amount) settings() []sdk.Setting {
 	return bySide(a.notations, notation.Notation.Settings)
 }
 
-// fitsSummary reports whether a summary, which takes one strict spelling, can read the amount.
-func (a *amount) fitsSummary(comma bool) bool {
-	strict, _ := notation.New(comma, "") // only a separator can be wrong
-	return a.summed && !a.numbers.gaps && a.notations == [2]notation.Notation{strict, strict}
-}
-
 // findGroup picks a column with few values, preferring the usual names, then the leftmost.
 func (p *proposal) findGroup() {
 	best := 0

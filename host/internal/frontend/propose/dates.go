@@ -40,7 +40,7 @@ func datesOf(p *pair) *dates {
 			d := &dates{layouts: [2]string{left, right}, forms: [2][]string{leftForms, isoForms(p.sides[job.Right].cells, right)}}
 			if shared := sharedValues(d.forms); shared > most {
 				best, most = d, shared
-			} else if shared == most && !(slices.Equal(d.forms[job.Left], best.forms[job.Left]) && slices.Equal(d.forms[job.Right], best.forms[job.Right])) {
+			} else if shared == most && !slices.EqualFunc(d.forms[:], best.forms[:], slices.Equal) {
 				best.ambiguous = true
 			}
 		}

@@ -141,25 +141,22 @@ func (p *proposal) writeRules(out *draft) {
 
 // writeSummary returns the operations that it wrote.
 func (p *proposal) writeSummary(out *draft) (operations []string) {
-	for _, comma := range []bool{false, true} {
-		for _, a := range p.amounts {
-			if selector := selectorOf(a.name()); a.fitsSummary(comma) && selector != "" {
-				operations = append(operations, "sum "+selector)
-			}
+	for _, a := range p.amounts {
+		if selector := selectorOf(a.name()); a.summed && !a.numbers.gaps && selector != "" {
+			operations = append(operations, "sum "+selector)
 		}
-		if operations == nil {
-			continue
-		}
-		if out.block(p.complete() && !p.Gate); !p.complete() {
-			out.comment("A summary stops at a cell that is not a number, and not every row was read.")
-		}
-		out.comment("Totals on both sides. Other operations include mean, median, min, max and count.")
-		out.line("[[summary]]")
-		out.line(`name = "totals"`)
-		p.writeGroup(out)
-		out.line("operations = %s", profile.List(operations...))
-		break
 	}
+	if operations == nil {
+		return nil
+	}
+	if out.block(p.complete() && !p.Gate); !p.complete() {
+		out.comment("A summary stops at a cell that is not a number, and not every row was read.")
+	}
+	out.comment("Totals on both sides. Other operations include mean, median, min, max and count.")
+	out.line("[[summary]]")
+	out.line(`name = "totals"`)
+	p.writeGroup(out)
+	out.line("operations = %s", profile.List(operations...))
 	return operations
 }
 
