@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/tieout/tieout/host/internal/input/location"
+	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -58,9 +59,9 @@ type file struct {
 	// Empty marks a text file of no bytes, which has neither a header nor rows.
 	Empty bool
 	// Rows is the number of rows, less any footer, once Counted is set.
-	Rows, Footer int64
-	Counted      bool
-	Text         textExtent
+	Rows    int64
+	Counted bool
+	Text    textExtent
 }
 
 // Settings say how to read each file.
@@ -170,6 +171,14 @@ func (d *Dataset) open(ctx context.Context, f *file, headerOnly bool) (*location
 		return nil, err
 	}
 	return opened, err
+}
+
+// rowsOf returns a reader of an opened file's rows, less its footer.
+func (d *Dataset) rowsOf(opened *location.Opened) sdk.Reader {
+	if opened.Stream(); d.Settings.SkipFooter > 0 {
+		return table.WithoutFooter(opened.Reader, d.Settings.SkipFooter)
+	}
+	return opened.Reader
 }
 
 // wrap names the file in an error. A record in it counts within the file, so it becomes mere text.

@@ -23,6 +23,7 @@ type fileReader struct {
 	mapping
 	ready  chan struct{} // closed once the rest is set
 	opened *location.Opened
+	reader sdk.Reader
 	batch  sdk.Batch // in the file's own columns
 	filled bool      // batch and err are yet to be returned
 	err    error
@@ -36,7 +37,7 @@ func (f *fileReader) start(r *reader) {
 		defer close(f.ready)
 		f.err = f.open(r)
 		if f.filled = f.err != nil; !f.filled && f.Size <= smallFileBytes {
-			f.filled, f.err = true, f.opened.Reader.Read(r.ctx, &f.batch)
+			f.fill(r.ctx)
 		}
 	}()
 }
@@ -45,19 +46,19 @@ func (f *fileReader) open(r *reader) (err error) {
 	if f.opened, err = r.open(r.ctx, f.file, false); err != nil {
 		return err
 	}
-	f.opened.Stream()
-	projector, projects := f.opened.Reader.(sdk.Projector)
+	f.reader = r.rowsOf(f.opened)
+	projector, projects := f.reader.(sdk.Projector)
 	if f.mapping = r.mappingOf(f.file, projects); projects && f.projection != nil {
 		if err := projector.Project(f.projection); err != nil {
 			return err
 		}
 	}
-	if selector, ok := f.opened.Reader.(sdk.Selector); ok && f.selected != nil {
+	if selector, ok := f.reader.(sdk.Selector); ok && f.selected != nil {
 		if err := selector.Select(f.selected); err != nil {
 			return err
 		}
 	}
-	if vectorizer, ok := f.opened.Reader.(sdk.Vectorizer); ok && r.vectors != nil && (!projects || len(f.projection) > 0) {
+	if vectorizer, ok := f.reader.(sdk.Vectorizer); ok && r.vectors != nil && (!projects || len(f.projection) > 0) {
 		vectorizer.Vectorize()
 	}
 	return nil
@@ -66,23 +67,25 @@ func (f *fileReader) open(r *reader) (err error) {
 // read is as sdk.Reader's Read. A position in its error counts within the file.
 func (f *fileReader) read(ctx context.Context, b *sdk.Batch) error {
 	if <-f.ready; !f.filled {
-		f.batch.Reset()
-		f.err = f.opened.Reader.Read(ctx, &f.batch)
+		f.fill(ctx)
 	}
-	err := f.err
-	if f.filled = false; f.Footer > 0 && f.rows+int64(len(f.batch.Rows)) >= f.Rows {
-		f.batch.Rows, err = f.batch.Rows[:f.Rows-f.rows], io.EOF
-	}
-	if tooWide := f.checkWidths(); tooWide != nil {
-		err = tooWide
-	}
-	if f.rows += int64(f.batch.Len()); f.batch.Len() > 0 {
-		f.move(b, &f.batch)
-	}
-	if errors.Is(err, io.EOF) && f.selected == nil && f.Counted && f.rows != f.Rows {
+	f.filled = f.batch.Len() > 0 && !f.move(b, &f.batch)
+	switch f.rows += int64(b.Len()); {
+	case f.filled:
+		return nil
+	case errors.Is(f.err, io.EOF) && f.selected == nil && f.Counted && f.rows != f.Rows:
 		return location.ErrChanged
 	}
-	return err
+	return f.err
+}
+
+func (f *fileReader) fill(ctx context.Context) {
+	f.batch.Reset()
+	f.err = f.reader.Read(ctx, &f.batch)
+	if tooWide := f.checkWidths(); tooWide != nil {
+		f.err = tooWide
+	}
+	f.filled = true
 }
 
 // checkWidths ends the batch before a row that is longer than its own file's header.

@@ -109,12 +109,14 @@ func someFiles(first string, count int) string {
 }
 
 func (d *Dataset) readHeader(ctx context.Context, f *file) (l *layout, err error) {
-	footer := int64(d.Settings.SkipFooter)
-	opened, err := d.open(ctx, f, footer == 0)
+	opened, err := d.open(ctx, f, true)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
+	if own, given := opened.Reader.Columns(), d.Settings.Names; own != nil && given != nil && len(own) != len(given) {
+		return nil, fmt.Errorf("%d names are given for its %d columns", len(given), len(own))
+	}
 	l = d.layoutOf(opened.Reader)
 	if text, ok := opened.Reader.(splitter); ok {
 		first, _ := text.FirstRecord()
@@ -122,14 +124,6 @@ func (d *Dataset) readHeader(ctx context.Context, f *file) (l *layout, err error
 			l.HeaderRecords = 0 // the names are in the records themselves
 		}
 		f.Text = measureText(opened.Bytes, first)
-	}
-	if footer > 0 {
-		// Counting first spares holding rows back, and tells every process the same.
-		rows, _, err := countRows(ctx, opened, -1)
-		if err != nil {
-			return nil, err
-		}
-		f.Footer, f.Rows, f.Counted = min(footer, rows), max(rows-footer, 0), true
 	}
 	return l, nil
 }
@@ -139,10 +133,8 @@ func (d *Dataset) layoutOf(reader sdk.Reader) *layout {
 	if d.Settings.Header && l.Names != nil {
 		l.HeaderRecords = 1
 	}
-	if names := d.Settings.Names; len(names) > 0 {
-		if l.Names = names; len(reader.Columns()) != len(names) {
-			return l
-		}
+	if d.Settings.Names != nil {
+		l.Names = d.Settings.Names
 	}
 	if describer, ok := reader.(sdk.Describer); ok && describer.Schema() != nil {
 		schema := describer.Schema()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/tieout/tieout/host/internal/input/location"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -57,17 +56,16 @@ func (d *Dataset) seekRow(f *file, row int64) (rows, line int64, err error) {
 		return -1, 0, err
 	}
 	defer func() { _ = opened.Close() }() // it was only read
-	return countRows(d.ctx, opened, row)
+	return countRows(d.ctx, d.rowsOf(opened), row)
 }
 
 // countRows counts a file's rows to its end, or until it has passed the sought row, whose line it returns.
-func countRows(ctx context.Context, opened *location.Opened, sought int64) (rows, line int64, err error) {
-	if projector, ok := opened.Reader.(sdk.Projector); ok {
+func countRows(ctx context.Context, reader sdk.Reader, sought int64) (rows, line int64, err error) {
+	if projector, ok := reader.(sdk.Projector); ok {
 		err = projector.Project(nil)
 	}
-	opened.Stream()
 	for b := (&sdk.Batch{}); err == nil; b.Reset() {
-		err = opened.Reader.Read(ctx, b)
+		err = reader.Read(ctx, b)
 		index := sought - rows
 		if rows += int64(len(b.Rows)); index >= 0 && sought < rows {
 			return rows, lineOf(b, int(index)), nil

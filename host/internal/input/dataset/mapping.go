@@ -6,6 +6,9 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
+// maxCells bounds a batch, since a few columns of a file may stand for thousands of the table's.
+const maxCells = 1 << 18
+
 // A mapping turns batches in one file's columns into batches in the table's.
 type mapping struct {
 	// projection is what the file is asked for; nil means all of it.
@@ -16,6 +19,8 @@ type mapping struct {
 	same                 bool
 	ownWidth, tableWidth uint32
 	vectors              []sdk.VectorType
+	// moved counts the rows that have been taken from a batch that is too large to move at once.
+	moved int
 }
 
 // A source is one of a row's cells or, if that is negative, a value that all the rows share.
@@ -68,16 +73,39 @@ func (r *reader) findInFile(f *file, m *mapping) (own []int) {
 }
 
 // move fills an empty batch from one of the file's, and leaves that the memory that it replaces.
-func (m *mapping) move(to, from *sdk.Batch) {
-	switch {
+// Unless it is done, it must be called again with the same batch.
+func (m *mapping) move(to, from *sdk.Batch) (done bool) {
+	switch most := max(maxCells/max(len(m.sources), 1), 1); {
 	case m.vectors != nil:
 		m.moveVectors(to, from)
 	case m.same:
 		from.Cells = from.Cells[:from.Rows[len(from.Rows)-1].End]
 		*to, *from = *from, *to
-	default:
+	case len(from.Rows) <= most:
 		m.moveRows(to, from)
+	default:
+		end := min(m.moved+most, len(from.Rows))
+		m.moveRows(to, copyRows(from, m.moved, end))
+		m.moved = end % len(from.Rows)
 	}
+	return m.moved == 0
+}
+
+func copyRows(from *sdk.Batch, start, end int) *sdk.Batch {
+	to := &sdk.Batch{Line: from.Line}
+	for i := start; i < end; i++ {
+		row := from.Rows[i]
+		for cell := int(row.End) - from.Record(i).Len(); cell < int(row.End); cell++ {
+			if span := from.Cells[cell]; from.IsNull(cell) {
+				to.AppendNull()
+			} else {
+				to.Append(from.Data[span.Off:][:span.Len])
+			}
+		}
+		row.End = uint32(len(to.Cells))
+		to.Rows = append(to.Rows, row)
+	}
+	return to
 }
 
 func (m *mapping) moveRows(to, from *sdk.Batch) {

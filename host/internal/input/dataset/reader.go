@@ -135,7 +135,10 @@ func (r *reader) finish(f *fileReader) error {
 	if !r.selecting && !f.Counted {
 		f.Rows, f.Counted = f.rows, true
 	}
-	r.finished, r.leftOut = r.finished+f.Size, r.leftOut+f.Footer
+	if footed, ok := f.reader.(interface{ LeftOut() int64 }); ok {
+		r.leftOut += footed.LeftOut()
+	}
+	r.finished += f.Size
 	r.progress.Store(r.finished)
 	r.pending[0], r.pending, r.started = nil, r.pending[1:], r.started-1
 	return f.close()

@@ -9,8 +9,11 @@ import (
 
 // VectorTypes gives a column the type that all the files agree on, and otherwise text.
 func (r *reader) VectorTypes() []sdk.VectorType {
+	// Vectors are not cut to size, so a file that lacks very many columns goes as text.
+	const mostLacking = 64
+	untyped := func(l layout) bool { return len(l.Vectors) == 0 || len(l.Vectors)+mostLacking < len(r.Dataset.Columns) }
 	s := &r.Settings
-	if !r.named() || s.SkipFooter > 0 || s.Options["null"] != "" || slices.ContainsFunc(r.Layouts, func(l layout) bool { return len(l.Vectors) == 0 }) {
+	if !r.named() || s.SkipFooter > 0 || s.Options["null"] != "" || slices.ContainsFunc(r.Layouts, untyped) {
 		return nil
 	}
 	text := sdk.VectorType{Kind: sdk.KindText}

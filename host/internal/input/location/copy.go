@@ -20,12 +20,6 @@ func Copy(ctx context.Context, location, dir string) (path string, err error) {
 	return save(opened, location, dir)
 }
 
-// OpenFile returns the path of a regular, uncompressed file with the location's content, which is
-// a copy in tempDir unless the location is one already.
-func OpenFile(ctx context.Context, location string, tempDir func() (string, error)) (_ Bytes, path string, err error) {
-	return openAsFile(ctx, location, Options{TempDir: tempDir})
-}
-
 // openAsFile returns the path of a regular, uncompressed file with the location's content, which
 // is a temporary copy unless the location is one already.
 func openAsFile(ctx context.Context, location string, how Options) (_ Bytes, path string, err error) {

@@ -72,9 +72,9 @@ type Options struct {
 	// HeaderOnly says that no rows will be read, so that nothing is gained by reading ahead.
 	HeaderOnly bool
 
-	// Text drops a byte order mark and converts from Encoding to UTF-8.
-	Text     bool
-	Encoding string
+	// text drops a byte order mark and converts from encoding to UTF-8.
+	text     bool
+	encoding string
 }
 
 // A stored is a source as it is stored, read in order.
@@ -86,19 +86,19 @@ type stored interface {
 
 // Open opens a path, an object, or standard input for "-".
 func Open(ctx context.Context, location string, how Options) (Bytes, error) {
-	named, err := lookupEncoding(how.Encoding)
+	named, err := lookupEncoding(how.encoding)
 	if err != nil {
 		return nil, err
 	}
 	// Exact bytes are decompressed only under a name that says so.
-	unpack := how.Text || isCompressed(location)
+	unpack := how.text || isCompressed(location)
 	decode := func(r io.Reader) (_ io.Reader, err error) {
 		if unpack {
 			if r, err = decompress(r); err != nil {
 				return nil, err
 			}
 		}
-		if how.Text {
+		if how.text {
 			return transcode(r, named), nil
 		}
 		return r, nil
@@ -117,12 +117,12 @@ func Open(ctx context.Context, location string, how Options) (Bytes, error) {
 	if f.info != nil {
 		head := f.Head()
 		decoding, mark := named.forStart(head)
-		if (!unpack || compressionOf(head) == nil) && (!how.Text || decoding == nil) {
+		if (!unpack || compressionOf(head) == nil) && (!how.text || decoding == nil) {
 			if how.Digest {
 				content := io.NewSectionReader(f.File, f.base, f.info.Size()-f.base)
 				f.digest = StartDigest(func() (string, error) { return digestOf(ctx, content) })
 			}
-			if how.Text {
+			if how.text {
 				f.base += int64(mark)
 			}
 			return f, nil

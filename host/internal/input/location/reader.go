@@ -45,8 +45,8 @@ func OpenSource(ctx context.Context, format sdk.Format, given *sdk.Source, how O
 	switch src.Options = maps.Clone(src.Options); {
 	case format.Access == sdk.Locator:
 	case format.Access == sdk.Stream:
-		if how.Text = format.Text; how.Text {
-			how.Encoding = src.Options["encoding"]
+		if how.text = format.Text; how.text {
+			how.encoding = src.Options["encoding"]
 			delete(src.Options, "encoding")
 		}
 		o.Bytes, err = Open(ctx, src.Location, how)
