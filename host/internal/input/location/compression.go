@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/tieout/tieout/host/internal/input/location/gunzip"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -29,7 +29,7 @@ type compression struct {
 
 func compressionOf(head []byte) *compression {
 	for _, c := range []compression{
-		{"gzip", "\x1f\x8b\x08", func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+		{"gzip", "\x1f\x8b\x08", func(r io.Reader) (io.Reader, error) { return gunzip.NewReader(r), nil }},
 		{"zstd", "\x28\xb5\x2f\xfd", openZstd},
 		{"zstd", "\x50\x2a\x4d\x18", openZstd}, // pzstd starts with a skippable frame
 	} {

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package gunzip
+
+func fastestKernel() func(*decoder, int) status { return decodePortably }
