@@ -30,7 +30,9 @@ func findSource(ctx context.Context, reg *registry.Registry, src job.Source, man
 	if found.store, err = reg.StoreFor(ctx, src.Location); err != nil {
 		return found, err
 	}
-	if many {
+	if src.Listing != nil {
+		found.files, err = dataset.Decode(ctx, src.Listing, src.Format, reg)
+	} else if many {
 		found.files, err = dataset.Find(ctx, src.Location, src.Format, reg)
 	}
 	switch {

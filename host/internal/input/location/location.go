@@ -52,9 +52,6 @@ type Spool interface {
 	io.ReaderAt
 }
 
-// Store is the old name of Spool.
-type Store = Spool
-
 // Options say how to read a source.
 type Options struct {
 	// Store holds the file, or is nil for a path or "-".
