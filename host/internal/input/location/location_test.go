@@ -131,10 +131,10 @@ func TestADigestCoversWhatTheFormatLeftUnread(t *testing.T) {
 func TestBadBytesAreNamed(t *testing.T) {
 	packed := gzipped("id\n1\n")
 	for want, store := range map[string]*fakeStore{
-		"the gzip data is cut off":                        {content: packed[:len(packed)-1]},
-		"the gzip data is damaged: its checksum is wrong": {content: packed[:len(packed)-1] + "x"},
-		"the zstd data is cut off":                        {content: zstded("id\n1\n")[:9]},
-		"the store sent less of the object than it holds": {content: packed, limit: 12},
+		"the gzip data is cut off":                                                          {content: packed[:len(packed)-1]},
+		"the gzip data is damaged: its checksum is wrong":                                   {content: packed[:len(packed)-1] + "x"},
+		"the zstd data is cut off":                                                          {content: zstded("id\n1\n")[:9]},
+		"the store sent less of the object than it holds":                                   {content: packed, limit: 12},
 		"line 2: the bytes are not valid utf-16le; name the right encoding with --encoding": {content: "\xff\xfe\n\x00\x00\xd8a\x00"},
 	} {
 		_, given := open(t, sdk.Format{Text: true}, sdk.Source{Location: "fake://file"}, location.Options{Store: store.declare()})
