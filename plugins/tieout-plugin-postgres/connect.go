@@ -18,7 +18,7 @@ const closeTimeout = 2 * time.Second
 // connect starts a session and a transaction in it. Unless that is committed, disconnecting rolls
 // it back.
 func connect(ctx context.Context, config *pgconn.Config, begin string) (*pgconn.PgConn, error) {
-	conn, err := pgconn.ConnectConfig(ctx, config)
+	conn, err := pgconn.ConnectConfig(ctx, withStream(config))
 	if err != nil {
 		// The library lists its attempts on lines that start with a tab, which messages escape.
 		return nil, errors.New(strings.ReplaceAll(err.Error(), "\n\t", "\n"))

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/tieout/tieout/plugins/internal/canonical"
-	"github.com/tieout/tieout/plugins/internal/selection"
 	"github.com/tieout/tieout/plugins/internal/sqldb"
 	"github.com/tieout/tieout/sdk"
 )
@@ -53,8 +54,8 @@ type reader struct {
 	columns []pgconn.FieldDescription
 
 	result   *pgconn.ResultReader
-	sources  []int // where each wanted column stands in the result
-	decoders []decoder
+	decoders []decoder // for each column of the result
+	message  []byte
 	stop     context.CancelFunc
 	ended    error
 }
@@ -125,21 +126,21 @@ func explainPolicy(err error) error {
 
 // start runs the query, which outlives the context of any one Read.
 func (r *reader) start(ctx context.Context) {
-	formats := make([]int16, len(r.columns))
-	for i, column := range r.Wanted {
-		source := column
-		if r.table != "" { // the server does the projecting
-			source = i
-		}
-		decoder := newDecoder(r.columns[column].DataTypeOID, r.Schema().Fields[column], r.style)
-		r.sources, r.decoders, formats[source] = append(r.sources, source), append(r.decoders, decoder), decoder.format
+	r.decoders = make([]decoder, len(r.columns))
+	for _, column := range r.Wanted {
+		r.decoders[column] = newDecoder(r.columns[column].DataTypeOID, r.Schema().Fields[column], r.style)
+		r.decoders[column].wanted = true
 	}
-	if r.table != "" {
+	if r.table != "" { // the server does the projecting
+		r.decoders = slices.DeleteFunc(r.decoders, func(d decoder) bool { return !d.wanted })
 		r.query = "SELECT " + r.identifiers(r.Wanted) + " FROM " + r.table
 		if key := r.Schema().Key; r.ordered && key != nil {
 			r.query += " ORDER BY " + r.identifiers(key)
 		}
-		formats = formats[:len(r.Wanted)]
+	}
+	formats := make([]int16, len(r.decoders))
+	for i, decoder := range r.decoders {
+		formats[i] = decoder.format
 	}
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, stop)()
@@ -168,21 +169,18 @@ func (r *reader) Read(ctx context.Context, b *sdk.Batch) error {
 			r.ended = cmp.Or(ctx.Err(), err, io.EOF)
 			return r.ended
 		}
-		values := r.result.Values()
-		for i, source := range r.sources {
-			switch value, decoder := values[source], &r.decoders[i]; {
-			case value == nil:
-				sqldb.AppendNull(b, r.style)
-			case decoder.append == nil:
-				b.Append(value)
-			case decoder.size != 0 && decoder.size != len(value):
-				r.ended = fmt.Errorf("column %q: the server sent %d bytes, not %d", r.columns[r.Wanted[i]].Name, len(value), decoder.size)
-				return r.ended
-			default:
-				selection.Extend(b, decoder.append(b.Data, value))
-			}
+		// The row that pgconn waited for goes the way of those behind it.
+		message, err := (&pgproto3.DataRow{Values: r.result.Values()}).Encode(r.message[:0])
+		if r.message = message; err == nil {
+			err = r.appendRows(b, message)
 		}
-		r.EndRow(b, 0)
+		if err == nil {
+			err = r.appendRows(b, streamOf(r.conn).takeRows())
+		}
+		if r.ended = err; err != nil {
+			b.Reset()
+			return err
+		}
 	}
 	return nil
 }

@@ -19,18 +19,21 @@ type decoder struct {
 	format int16 // that the server is asked for
 	size   int   // of every value, if that is fixed
 	append func(dst, value []byte) []byte
+	// onlyWords spares a call to append for text that ends in a digit.
+	onlyWords bool
+	wanted    bool
 }
 
 // newDecoder takes binary values where the server's text would have to be parsed or costs it more.
 func newDecoder(oid uint32, field sdk.Field, style canonical.Style) decoder {
 	fixed := func(size int, append func(dst, value []byte) []byte) decoder {
-		return decoder{pgtype.BinaryFormatCode, size, append}
+		return decoder{format: pgtype.BinaryFormatCode, size: size, append: append}
 	}
 	switch oid {
 	case pgtype.BoolOID:
 		return decoder{append: func(dst, text []byte) []byte { return canonical.Bool(dst, string(text) == "t") }}
 	case pgtype.NumericOID:
-		return decoder{append: appendNumeric}
+		return decoder{append: appendNumeric, onlyWords: true}
 	case pgtype.ByteaOID:
 		return decoder{format: pgtype.BinaryFormatCode, append: style.Binary}
 	case pgtype.Float4OID:

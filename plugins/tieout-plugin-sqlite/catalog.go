@@ -22,6 +22,7 @@ func inputFormat() sdk.Format {
 		Help:        "table or query of a SQLite database",
 		Extensions:  []string{".sqlite", ".sqlite3", ".db"},
 		Access:      sdk.File,
+		Snapshot:    true,
 		Options:     sqldb.Options(),
 		Open:        open,
 		OpenCatalog: openCatalog,
