@@ -91,7 +91,7 @@ func (in *Input) decodeExcerpts(excerpts ...*excerpt) (g grid) {
 		g.rows = decodeRows(in.splitter.NewDecoder(g.columns), stored, true, len(g.columns))
 	} else {
 		g.columns = in.needed
-		g.rows = decodeRows(in.newUnspooler(g.columns), stored, true, len(g.columns))
+		g.rows = decodeRows(newUnspooler(g.columns, g.columns), stored, true, len(g.columns))
 	}
 	if len(g.rows) != len(g.places) {
 		return grid{}

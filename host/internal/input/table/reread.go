@@ -37,14 +37,18 @@ func (in *Input) Dialect() string {
 }
 
 // NewRereader returns a function, for one goroutine, that decodes whole records taken from Bytes
-// into a chunk of the given ascending columns. The chunk is valid until the next call.
+// into a chunk of the given ascending columns. Records from Refetch must have just those columns.
+// The chunk is valid until the next call.
 func (in *Input) NewRereader(columns []int) func(records []byte) (*Chunk, error) {
 	s := &side{in: &Input{Columns: in.Columns, schema: in.schema}, Projection: Projection{Reads: columns}, projected: true}
 	var decode Decoder
 	var transform func(*Chunk) error
-	if in.Spools() {
-		decode = in.newUnspooler(columns)
-	} else {
+	switch {
+	case in.Spools():
+		decode = newUnspooler(in.needed, columns)
+	case in.splitter == nil:
+		decode = newUnspooler(columns, columns)
+	default:
 		s.Projection = in.project(columns, false)
 		decode, transform = in.splitter.NewDecoder(s.Reads), s.NewTransform()
 	}

@@ -79,11 +79,11 @@ func (sp *spooler) addDropped(c *Chunk, records int) {
 	c.Starts = sp.starts
 }
 
-// newUnspooler returns a Decoder of whole spooled rows.
-func (in *Input) newUnspooler(columns []int) Decoder {
-	wanted := make([]bool, len(in.needed))
-	for _, column := range columns {
-		wanted[in.Slot(column)] = true
+// newUnspooler returns a Decoder of some of the ascending columns that whole spooled rows hold.
+func newUnspooler(stored, columns []int) Decoder {
+	wanted := make([]bool, len(stored))
+	for slot, column := range stored {
+		_, wanted[slot] = slices.BinarySearch(columns, column)
 	}
 	return func(b *sdk.Batch, _ int, _ bool) ([]uint32, int, error) {
 		for rest := b.Data; len(rest) > 0; rest = rest[1:] {
