@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/tieout/tieout/host/internal/input/table"
-	"github.com/tieout/tieout/host/internal/storage/memory"
 	"github.com/tieout/tieout/host/internal/value/notation"
 	"github.com/tieout/tieout/host/internal/value/number"
 	"github.com/tieout/tieout/sdk"
@@ -28,6 +27,7 @@ type Fold struct {
 	parser number.Parser
 	// runOn is set if a number could continue through the separator of text records.
 	runOn    bool
+	typed    bool // chunks have vectors
 	seed     seed
 	shards   []*shard
 	scratch  []*scratch // of each worker
@@ -42,6 +42,8 @@ type shard struct {
 	keyTable
 	firsts    []int64 // the data record, from 0, that brought each key
 	spellings keyList // each key as it was first written, if case is ignored
+
+	codes codeMap
 
 	laneOrder    []table.Sequencer
 	accumulators []sdk.Accumulator // of each result
@@ -67,6 +69,15 @@ type scratch struct {
 	kept          []uint32
 	picked        [2]sdk.Arg
 	values        sdk.Values
+
+	memos  []memo // of each operand
+	misses []uint32
+
+	// For typed chunks:
+	codes      *sdk.Vector // the keys, if they are codes
+	keyVectors []sdk.Vector
+	text       table.Chunk
+	firstSlots []int // 0, 1, 2 and so on, for each field of the key
 }
 
 // Fold binds the plan to one side's header and subscribes to its chunks.
@@ -85,7 +96,11 @@ func (p *Plan) Fold(side int, in *table.Input) (*Fold, error) {
 	for range p.shardCount() {
 		f.shards = append(f.shards, f.newShard())
 	}
-	in.Subscribe(f, l.columns...)
+	if f.typed = f.takesVectors(); f.typed {
+		in.SubscribeTyped(f, l.columns...)
+	} else {
+		in.Subscribe(f, l.columns...)
+	}
 	return f, nil
 }
 
@@ -131,17 +146,15 @@ func (f *Fold) reserve(bytes int64) error {
 func (f *Fold) Consume(c *table.Chunk) error {
 	w := f.scratchFor(c.Worker)
 	// This has the guard look at what grows in steps too small to announce.
-	if err := f.guard.Reserve(int64(len(c.Data))); err != nil {
+	if err := f.guard.Reserve(int64(len(c.Data) + c.Len())); err != nil {
 		return err
 	}
 	if f.WarnOfKeys && f.in.Columns != nil {
 		f.noteWideRecord(c)
 	}
-	rows, first := f.readOperands(c, w)
-	if len(f.key) > 0 {
-		if err := w.keys.load(f, c, w.keySlots, rows); err != nil {
-			return err
-		}
+	rows, first, err := f.read(c, w)
+	if err != nil {
+		return err
 	}
 	w.rows = rows
 	w.assignShards(rows)
@@ -153,15 +166,32 @@ func (f *Fold) Consume(c *table.Chunk) error {
 	return first.err
 }
 
+// read readies the operands and the keys of a chunk's rows, as far as its first fault.
+func (f *Fold) read(c *table.Chunk, w *scratch) (rows int, first fault, err error) {
+	if w.codes = nil; f.typed && c.Len() > 0 {
+		if f.readVectors(c, w) {
+			if len(f.key) > 0 {
+				err = f.loadTypedKeys(c, w)
+			}
+			return c.Len(), first, err
+		}
+		c = w.asText(c, c.Vectors, len(f.in.Columns))
+	}
+	if rows, first = f.readOperands(c, w); len(f.key) > 0 {
+		err = w.keys.load(f, c, w.keySlots, rows)
+	}
+	return rows, first, err
+}
+
 func (f *Fold) scratchFor(worker int) *scratch {
 	if f.scratch[worker] == nil {
 		n := len(f.operands)
 		w := &scratch{
 			args: make([]sdk.Arg, n), wide: make([][]wideCell, n), currencies: make([][]notation.Currency, n),
-			shardRows: make([][]uint32, len(f.shards)),
+			memos: make([]memo, n), shardRows: make([][]uint32, len(f.shards)),
 		}
 		for _, column := range f.key {
-			w.keySlots = append(w.keySlots, f.in.Slot(column))
+			w.keySlots, w.firstSlots = append(w.keySlots, f.in.Slot(column)), append(w.firstSlots, len(w.firstSlots))
 		}
 		f.scratch[worker] = w
 	}
@@ -243,42 +273,6 @@ func (f *Fold) add(c *table.Chunk, s *shard, lane []int, values *sdk.Values, row
 	}
 	return first
 }
-
-// numberKeys sets w.groups to the group of each row, and notes what it must of new keys.
-func (f *Fold) numberKeys(c *table.Chunk, w *scratch, s *shard, rows []uint32) (err error) {
-	w.groups = sized(w.groups, len(rows))
-	switch {
-	case len(rows) == 0:
-		return nil
-	case len(f.key) > 0:
-		w.fresh, err = s.lookup(f, &w.keys, rows, w.groups, w.fresh[:0], f.admitsKeys(s))
-	case len(s.firsts) == 0:
-		// Without a key, nothing ever writes to groups, so every row is in group 0.
-		w.fresh, err = []uint32{0}, s.keys.reserve(f.guard, 1, 0)
-		s.keys.addText(nil)
-	default:
-		return nil
-	}
-	if err = cmp.Or(err, memory.Grow(f.guard, &s.firsts, len(w.fresh))); err != nil {
-		return err
-	}
-	for _, row := range w.fresh {
-		s.firsts = append(s.firsts, c.Number(int(row)))
-	}
-	if !f.keepsSpellings() || len(w.fresh) == 0 {
-		return nil
-	}
-	if err := s.spellings.reserve(f.guard, len(w.fresh), w.keys.longBytes()); err != nil {
-		return err
-	}
-	for _, row := range w.fresh {
-		w.spelling = appendKey(w.spelling[:0], c, int(row), w.keySlots)
-		s.spellings.addText(w.spelling)
-	}
-	return nil
-}
-
-func (p *Plan) keepsSpellings() bool { return p.IgnoreCase && len(p.By) > 0 }
 
 // pick sets w.values.Args to some rows of some operands.
 func (w *scratch) pick(operands []int, rows []uint32) {

@@ -45,6 +45,10 @@ func appendKey(key []byte, c *table.Chunk, row int, slots []int) []byte {
 
 // A keyBatch holds the keys of one chunk's rows. A worker reuses it.
 type keyBatch struct {
+	// chunk has the keys' fields in slots.
+	chunk *table.Chunk
+	slots []int
+
 	data    []byte
 	cells   []sdk.Span // the key of row i is cells[i*stride]
 	stride  int
@@ -63,7 +67,7 @@ func (b *keyBatch) key(row uint32) []byte {
 
 // load takes the keys of a chunk's first rows from the given slots.
 func (b *keyBatch) load(f *Fold, c *table.Chunk, slots []int, rows int) error {
-	if rows == 0 {
+	if b.chunk, b.slots = c, slots; rows == 0 {
 		return nil
 	}
 	b.data, b.cells, b.stride = c.Data, c.Cells[slots[0]:], c.Stride

@@ -106,7 +106,7 @@ func (f *Fold) readOperands(c *table.Chunk, w *scratch) (rows int, first fault) 
 				arg.Text[row] = c.Cells[row*c.Stride+slot]
 			}
 		case op.transform != nil:
-			arg.Numbers.Transform(&w.args[op.source].Numbers, op.transform)
+			w.transform(i, op)
 		default:
 			arg.Numbers.Packed = arg.Numbers.Packed[:rows]
 		}
