@@ -21,7 +21,7 @@ const (
 	// The widest DECIMAL that most engines read.
 	decimalDigits, decimalBytes = 38, 16
 	// The writer holds a row group in memory.
-	rowGroupBytes = 64 << 20
+	rowGroupBytes = 8 << 20
 )
 
 func outputSink() sdk.Sink {
@@ -56,7 +56,14 @@ func writeTable(ctx context.Context, out io.Writer, table sdk.Table) error {
 		return err
 	}
 	schema, converters := newSchema(table, shapes)
-	writer := parquet.NewWriter(out, schema, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1))
+	options := []parquet.WriterOption{schema, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1)}
+	for _, field := range schema.Fields() {
+		// The writer would keep each page's least and greatest text, however long, until the end.
+		if field.Type().Kind() == parquet.ByteArray {
+			options = append(options, parquet.SkipPageBounds(field.Name()), parquet.SkipPageStatistics(field.Name()))
+		}
+	}
+	writer := parquet.NewWriter(out, options...)
 	rows, buffered := []parquet.Row{make(parquet.Row, len(converters))}, 0
 	err = store.EachRow(ctx, table, func(record sdk.Record) error {
 		for i, convert := range converters {

@@ -9,24 +9,24 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// A mishap is what befalls the last table of a delivery.
-type mishap string
+// A scenario is what happens to the last table of a delivery.
+type scenario string
 
 const (
-	none      mishap = "delivering"
-	openFails mishap = "delivering a table that cannot be opened"
-	readFails mishap = "delivering a table that fails midway"
-	cancelled mishap = "cancelling midway"
+	none      scenario = "delivering"
+	openFails scenario = "delivering a table that cannot be opened"
+	readFails scenario = "delivering a table that fails midway"
+	cancelled scenario = "cancelling midway"
 )
 
 // A fixture is a table for a sink to store.
 type fixture struct {
-	name    string
-	columns []sdk.Column
-	rows    [][]string
-	mishap  mishap
-	cancel  context.CancelFunc
-	open    atomic.Int32 // readers
+	name     string
+	columns  []sdk.Column
+	rows     [][]string
+	scenario scenario
+	cancel   context.CancelFunc
+	open     atomic.Int32 // readers
 }
 
 func newFixtures() []*fixture {
@@ -63,7 +63,7 @@ func newFixtures() []*fixture {
 
 func (f *fixture) table() sdk.Table {
 	return sdk.Table{Name: f.name, Columns: f.columns, Keys: 1, Rows: int64(len(f.rows)), Open: func(context.Context) (sdk.Reader, error) {
-		if f.mishap == openFails {
+		if f.scenario == openFails {
 			return nil, errInjected
 		}
 		f.open.Add(1)
@@ -93,9 +93,9 @@ func (r *fixtureReader) Read(_ context.Context, b *sdk.Batch) error {
 		b.EndRow(0)
 	}
 	switch {
-	case r.next > batchRows && r.mishap == readFails:
+	case r.next > batchRows && r.scenario == readFails:
 		return errInjected
-	case r.next > batchRows && r.mishap == cancelled:
+	case r.next > batchRows && r.scenario == cancelled:
 		r.cancel()
 		return context.Canceled
 	case r.next == len(r.rows):

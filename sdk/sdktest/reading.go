@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,20 +18,25 @@ import (
 
 // A method is one way of reading a source. A reader that lacks the means is read plainly.
 type method struct {
-	columns []int // nil for all
-	paged   bool
-	wrap    func(io.Reader) io.Reader
+	columns        []int   // nil for all
+	rows           []int64 // nil for all
+	paged, vectors bool
+	wrap           func(io.Reader) io.Reader
+	content        *io.SectionReader // in place of the file
 }
 
 // A reading plays the host's part for one Reader.
 type reading struct {
 	method
-	reader    sdk.Reader
-	projected bool
-	batches   [3]sdk.Batch
-	stepsLeft int
+	reader              sdk.Reader
+	projected, selected bool
+	types               []sdk.VectorType // nil unless vectors were asked for
+	null                string
+	batches             [3]sdk.Batch
+	stepsLeft           int
 
 	names  []string
+	schema *sdk.Schema
 	rows   [][]string
 	widths []int
 	line   int64
@@ -40,13 +46,16 @@ type reading struct {
 
 func (t *trial) open(ctx context.Context, how method) *reading {
 	const emptyBatches = 10_000
-	r := &reading{method: how, stepsLeft: len(t.Want) + emptyBatches}
+	r := &reading{method: how, null: t.Null, stepsLeft: len(t.Want) + emptyBatches}
 	src := t.Source
 	src.Options, src.Input = maps.Clone(src.Options), nil
 	if t.format.Access == sdk.Stream {
 		if src.Input = bytes.NewReader(t.Input); how.wrap != nil {
 			src.Input = how.wrap(src.Input)
 		}
+	}
+	if how.content != nil {
+		src.Location, src.Content = "store://"+filepath.Base(src.Location), how.content
 	}
 	reader, err := t.format.Open(ctx, &src)
 	if err != nil {
@@ -56,6 +65,20 @@ func (t *trial) open(ctx context.Context, how method) *reading {
 	r.reader, r.names = reader, slices.Clone(reader.Columns())
 	if projector, ok := reader.(sdk.Projector); ok && how.columns != nil {
 		r.projected, r.err = true, projector.Project(slices.Clone(how.columns))
+	}
+	if describer, ok := reader.(sdk.Describer); ok {
+		r.schema = describer.Schema()
+	}
+	if vectorizer, ok := reader.(sdk.Vectorizer); ok && how.vectors && len(vectorizer.VectorTypes()) > 0 {
+		for i, vectorType := range vectorizer.VectorTypes() {
+			if !r.projected || slices.Contains(how.columns, i) {
+				r.types = append(r.types, vectorType)
+			}
+		}
+		vectorizer.Vectorize()
+	}
+	if selector, ok := reader.(sdk.Selector); ok && how.rows != nil && selector.Version() != "" {
+		r.selected, r.err = true, cmp.Or(r.err, selector.Select(slices.Clone(how.rows)))
 	}
 	return r
 }
@@ -130,13 +153,17 @@ func (r *reading) take(b *sdk.Batch, err error) {
 	case err != io.EOF && errors.Is(err, io.EOF):
 		r.fault = fmt.Errorf("the error %q wraps io.EOF, so it could pass for the end of the data", err)
 	default:
-		r.fault = checkBounds(b)
+		r.fault = cmp.Or(r.formatVectors(b), checkBounds(b), r.checkRows(b))
 	}
+	cell := 0
 	for i := 0; i < len(b.Rows) && r.fault == nil; i++ {
 		record := b.Record(i)
 		row := make([]string, record.Len())
 		for j := range row {
-			row[j] = string(record.Field(j))
+			if row[j] = string(record.Field(j)); b.IsNull(cell) && row[j] == "" {
+				row[j] = r.null
+			}
+			cell++
 		}
 		r.rows, r.widths = append(r.rows, row), append(r.widths, int(b.Rows[i].Width))
 		line := b.Line + int64(b.Rows[i].Line)
@@ -151,6 +178,34 @@ func (r *reading) take(b *sdk.Batch, err error) {
 	}
 	clear(b.Cells[:cap(b.Cells)])
 	b.Reset()
+}
+
+// formatVectors turns a batch into text, if vectors were asked for.
+func (r *reading) formatVectors(b *sdk.Batch) error {
+	switch {
+	case r.types == nil && len(b.Vectors) > 0, r.types != nil && len(b.Rows) > 0:
+		return errors.New("a batch is not in the form, text or vectors, that was asked for")
+	case len(b.Vectors) == 0:
+		return nil
+	case !slices.EqualFunc(b.Vectors, r.types, func(v sdk.Vector, t sdk.VectorType) bool { return v.Type == t && v.Len() == b.Len() }):
+		return errors.New("a batch's vectors differ in length, or are not of the declared types")
+	}
+	b.FormatVectors(len(r.names))
+	return nil
+}
+
+// checkRows lets a reader that fails leave its last row unfinished.
+func (r *reading) checkRows(b *sdk.Batch) error {
+	end := 0
+	for i, row := range b.Rows {
+		if end = int(row.End); r.names != nil && int(row.Width) > len(r.names) {
+			return fmt.Errorf("row %d has %d fields but the header has %d", len(r.rows)+i+1, row.Width, len(r.names))
+		}
+	}
+	if end < len(b.Cells) && (r.err == nil || r.err == io.EOF) {
+		return errors.New("cells were left outside any row")
+	}
+	return nil
 }
 
 func checkBounds(b *sdk.Batch) error {
@@ -177,4 +232,19 @@ type failure struct{ reached atomic.Bool }
 func (f *failure) Read([]byte) (int, error) {
 	f.reached.Store(true)
 	return 0, errInjected
+}
+
+// failingRanges counts its reads, and fails the one numbered failAt, from 1.
+type failingRanges struct {
+	failure
+	content io.ReaderAt
+	reads   atomic.Int64
+	failAt  int64
+}
+
+func (f *failingRanges) ReadAt(p []byte, offset int64) (int, error) {
+	if f.reads.Add(1) == f.failAt {
+		return f.Read(p)
+	}
+	return f.content.ReadAt(p, offset)
 }

@@ -1,5 +1,5 @@
-// Package sdktest checks that formats and sinks keep the contracts of package sdk. It runs each
-// check directly, and then over the plugin protocol within the test's own process.
+// Package sdktest checks that formats, stores and sinks keep the contracts of package sdk. It runs
+// each check directly, and then over the plugin protocol within the test's own process.
 package sdktest
 
 import (
@@ -49,6 +49,26 @@ func overWire(ctx context.Context, ext sdk.Extension, use func(sdk.Extension) er
 		return err
 	}
 	return errors.Join(use(remote), stop())
+}
+
+// bothWays tests an extension as it is, and then as a host sees it.
+func bothWays(ctx context.Context, ext sdk.Extension, test func(sdk.Extension) error) error {
+	if err := recovering(func() error { return test(ext) }); err != nil {
+		return err
+	}
+	if err := overWire(ctx, ext, test); err != nil {
+		return fmt.Errorf("over the wire: %w", err)
+	}
+	return nil
+}
+
+func checkSchemes(schemes []string) error {
+	for _, scheme := range schemes {
+		if scheme != strings.ToLower(scheme) || strings.ContainsAny(scheme, ":/") {
+			return fmt.Errorf("scheme %q is not a bare word in lower case", scheme)
+		}
+	}
+	return nil
 }
 
 func checkDeclaration(name string, options []sdk.Option) error {

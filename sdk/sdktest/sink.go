@@ -37,7 +37,7 @@ func TestSink(ctx context.Context, sink sdk.Sink, c SinkCase) error {
 	} {
 		routed := sink
 		routed.Deliver = route.deliver
-		for _, m := range []mishap{none, openFails, readFails, cancelled} {
+		for _, m := range []scenario{none, openFails, readFails, cancelled} {
 			checks = append(checks, check{route.name + string(m), func(ctx context.Context) error { return c.try(ctx, routed, m) }})
 		}
 	}
@@ -47,7 +47,7 @@ func TestSink(ctx context.Context, sink sdk.Sink, c SinkCase) error {
 	return nil
 }
 
-func (c SinkCase) try(ctx context.Context, sink sdk.Sink, m mishap) error {
+func (c SinkCase) try(ctx context.Context, sink sdk.Sink, m scenario) error {
 	given := c.Options()
 	options, err := withDefaults(sink.Options, given)
 	if err != nil {
@@ -57,7 +57,7 @@ func (c SinkCase) try(ctx context.Context, sink sdk.Sink, m mishap) error {
 	defer cancel()
 	fixtures := newFixtures()
 	last := fixtures[len(fixtures)-1]
-	last.mishap, last.cancel = m, cancel
+	last.scenario, last.cancel = m, cancel
 	delivery := &sdk.Delivery{Options: options}
 	for _, f := range fixtures {
 		delivery.Tables = append(delivery.Tables, f.table())
