@@ -24,7 +24,8 @@ type RowDiff struct {
 	SummedColumns []string
 	// Shown names the columns whose cells stand in RowChange.Shown.
 	Shown []string
-	// Headers names each side's RowChange.Cells. It is set if the job asks for the sources' own columns.
+	// Headers names each side's RowChange.Cells. It is set if the job asks for the sources' own
+	// columns, or has an HTML report.
 	Headers [2][]string
 	// Rules are the settings in force that change which cells or rows are equal.
 	Rules []Setting

@@ -54,6 +54,8 @@ type Layout struct {
 	Normalized bool
 	// SourceColumns gives one-sided rows their source's own columns in place of keys and JSON.
 	SourceColumns bool
+	// KeepCells gives reports the source's own cells of those rows, whatever the tables hold.
+	KeepCells bool
 }
 
 // A Bridge asks why the totals of some columns changed.

@@ -61,7 +61,7 @@ func (e *Engine) Finish(ctx context.Context) (*Result, error) {
 	if err := e.Flush(ctx); err != nil {
 		return nil, err
 	}
-	r, tallies := &Result{Bridges: e.bridges(ctx)}, make([]measureTally, len(e.measures))
+	r, tallies := &Result{Bridges: e.bridges(ctx), Suspicions: e.suspicions()}, make([]measureTally, len(e.measures))
 	c := e.newCursor(ctx)
 	for c.nextBridge() {
 		if err := c.check(); err != nil {

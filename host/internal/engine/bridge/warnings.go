@@ -32,3 +32,28 @@ func (e *Engine) noiseWarnings(tallies []measureTally) (warnings []hint.Message)
 	}
 	return warnings
 }
+
+// suspicions looks at the first rows of each side for amounts whose points group thousands.
+func (e *Engine) suspicions() (suspicions []sdk.Suspicion) {
+	for side, in := range e.inputs {
+		rows, seen := in.FirstRows(), map[int]bool{}
+		for _, m := range e.measures {
+			position := m.sum.Position[side]
+			if seen[position] || in.Derived(position) {
+				continue
+			}
+			seen[position] = true
+			var amounts, others [][]byte
+			for _, row := range rows {
+				if position < len(row) {
+					amounts, others = append(amounts, row[position]), append(append(others, row[:position]...), row[position+1:]...)
+				}
+			}
+			if suspicion, found := m.sum.Rule().Side(side).SuspectGrouping(m.sum.Name[side], amounts, others); found {
+				suspicion.Side = in.Side
+				suspicions = append(suspicions, suspicion)
+			}
+		}
+	}
+	return suspicions
+}

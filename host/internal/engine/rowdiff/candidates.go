@@ -27,7 +27,11 @@ func (x *index) candidateQuota() int {
 
 // rightRecordBytes returns their mean length.
 func (x *index) rightRecordBytes() int64 {
+	const typicalCell = 12
 	right := x.inputs[job.Right]
+	if x.vectors {
+		return typicalCell * int64(len(x.stored[job.Right]))
+	}
 	return right.Length()/max(right.Rows(), 1) + 1
 }
 

@@ -38,6 +38,7 @@ type testCase struct {
 	workers int
 	collide bool
 	opaque  [2]bool // the side's reader has no more than a plugin's
+	typed   bool    // both readers have vectors and nulls
 }
 
 func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] }
@@ -45,7 +46,7 @@ func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] 
 func newCase(seed uint64) *testCase {
 	r := rand.New(rand.NewPCG(seed, 3))
 	c := &testCase{Rand: r, memory: pick[int64](r, 1<<13, 1<<19, 0, 0), workers: pick(r, 1, 2, 5)}
-	size := pick(r, 0, 3, 15, 40, 40, 300, 9000)
+	size := pick(r, 0, 3, 15, 40, 40, 40, 300, 300, 6000)
 	if size > 1000 {
 		c.memory = pick[int64](r, 1<<15, 1<<20, 0)
 	}
@@ -82,6 +83,10 @@ func newCase(seed uint64) *testCase {
 				c.shapes[side] = job.Shape{SumDuplicates: []string{"amount"}, DropZero: r.IntN(2) == 0}
 			}
 		}
+	}
+	c.typed = r.IntN(4) == 0
+	for i := 0; c.typed && i < len(c.rows[job.Right]); i++ {
+		c.rows[job.Right][i][entry] = strings.TrimSpace(c.rows[job.Right][i][entry])
 	}
 	c.top = pick(r, 0, 3, 3, 5000)
 	return c

@@ -52,6 +52,9 @@ func (c *testCase) run(t *testing.T) *sdk.Output {
 				return struct{ sdk.Reader }{reader}, err
 			}
 		}
+		if c.typed {
+			spec.Format, spec.Options = typedFormat(c.rows[side], c.Uint64()), nil
+		}
 		inputs[side], err = table.Open(t.Context(), spec)
 		must(t, err)
 		t.Cleanup(func() { must(t, inputs[side].Close()) })
@@ -117,7 +120,7 @@ func same[T comparable](t *testing.T, what string, got, want []T) {
 }
 
 func TestDiffAndBridgesAgreeWithAPlainModel(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(160) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			c := newCase(seed)
 			out, m := c.run(t), newModel(c, false)

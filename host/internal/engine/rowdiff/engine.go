@@ -121,7 +121,7 @@ func (e *Engine) Subscribe() {
 		e.sortEveryRow()
 		return
 	}
-	e.index = newIndex(e)
+	e.buildIndex()
 	e.inspectScan()
 }
 

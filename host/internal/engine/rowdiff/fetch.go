@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/tieout/tieout/host/internal/job"
-	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
 // An outcome is what the join leaves to be read again, in one window of rows.
@@ -37,10 +36,9 @@ func (x *index) fetch(ctx context.Context, o *outcome) error {
 }
 
 func (x *index) fetchSide(ctx context.Context, o *outcome, side int, candidates *rowSet, newVisitor func(worker int) visitor) error {
-	rows := x.reread(side, candidates, o.oneSided[side], o.unsettled[side])
-	return spill.Each(ctx, x.space.Workers(), x.space.Workers(), func(worker, _ int) error {
+	return x.reread(ctx, side, []*rowSet{candidates, o.oneSided[side], o.unsettled[side]}, func(worker int) []visitor {
 		p := x.newParser(side)
-		return rows.each(ctx, newVisitor(worker), x.reportOneSided(worker, p), x.sortRows(worker, p))
+		return []visitor{newVisitor(worker), x.reportOneSided(worker, p), x.sortRows(worker, p)}
 	})
 }
 

@@ -40,6 +40,8 @@ type index struct {
 	hashings []hashing // by column
 	// rawRows hashes each record as it was written, which spares finding its fields.
 	rawRows bool
+	// vectors hashes typed columns, which spares printing them.
+	vectors bool
 	// trustsHashes takes rows with equal hashes to be equal.
 	trustsHashes bool
 	entries      *spill.File
@@ -68,17 +70,20 @@ type indexBuilder struct {
 	_          [64]byte // keeps neighbouring builders off one cache line
 }
 
-func newIndex(e *Engine) *index {
+func (e *Engine) buildIndex() {
 	x := &index{Engine: e, hasher: newHasher(), hashings: make([]hashing, len(e.columns)), trustsHashes: !e.spec.Verify, entries: e.space.NewFile()}
+	e.index = x
 	for i := e.keys; i < len(e.columns); i++ {
 		if x.hashings[i] = hashingOf(&e.columns[i]); x.hashings[i] == asBytes && e.columns[i].rule.SidesDiffer() {
 			x.trustsHashes = false
 		}
 	}
-	for _, in := range e.inputs {
-		in.WillReread()
+	if x.vectors = x.typedAlike(); !x.vectors {
+		for _, in := range e.inputs {
+			in.WillReread()
+		}
+		x.rawRows = x.writtenAlike()
 	}
-	x.rawRows = x.writtenAlike()
 	for side, in := range e.inputs {
 		x.sides[side] = &indexSide{index: x, side: side, builders: make([]indexBuilder, e.space.Workers()), starts: e.space.NewFile()}
 		var needed []int
@@ -88,9 +93,17 @@ func newIndex(e *Engine) *index {
 				needed = append(needed, position)
 			}
 		}
-		in.Subscribe(x.sides[side], needed...)
+		x.subscribe(side, x.sides[side], needed)
 	}
-	return x
+}
+
+// subscribe adds a consumer that takes vectors if the index does.
+func (e *Engine) subscribe(side int, consumer table.Consumer, positions []int) {
+	if e.index != nil && e.index.vectors {
+		e.inputs[side].SubscribeTyped(consumer, positions...)
+	} else {
+		e.inputs[side].Subscribe(consumer, positions...)
+	}
 }
 
 // hashed returns how many of the columns the index reads the cells of.
@@ -103,7 +116,7 @@ func (x *index) hashed() int {
 
 func (s *indexSide) Consume(c *table.Chunk) error {
 	b := &s.builders[c.Worker]
-	if err := s.noteStarts(b, c); err != nil || len(c.Rows) == 0 {
+	if err := s.noteStarts(b, c); err != nil || c.Len() == 0 {
 		return err
 	}
 	if b.slots == nil {
@@ -112,7 +125,7 @@ func (s *indexSide) Consume(c *table.Chunk) error {
 	if err := b.hashChunk(c); err != nil {
 		return err
 	}
-	for done := 0; done < len(c.Rows); {
+	for done := 0; done < c.Len(); {
 		done += b.take(done, c)
 		if len(b.pending) == segmentEntries {
 			if err := s.flush(b); err != nil {

@@ -21,14 +21,14 @@ type inspector struct {
 
 func (e *Engine) inspectScan() {
 	unpaired, _ := e.pairing.uncompared(e.layout)
-	for side, in := range e.inputs {
+	for side := range e.inputs {
 		i := &inspector{Engine: e, side: side, measures: !e.measuresLater(side)}
 		i.unnamed = slices.DeleteFunc(unpaired[side], func(position int) bool { return !e.isUnnamed(side, position) })
 		needed := e.keys
 		if i.measures {
 			needed = len(e.columns)
 		}
-		in.Subscribe(i, append(e.positions(side, needed), i.unnamed...)...)
+		e.subscribe(side, i, append(e.positions(side, needed), i.unnamed...))
 	}
 }
 
@@ -37,18 +37,18 @@ func (e *Engine) isUnnamed(side, position int) bool {
 }
 
 func (i *inspector) Consume(c *table.Chunk) error {
-	if len(c.Rows) == 0 {
+	if c.Len() == 0 {
 		return nil
 	}
 	w, in := i.worker(c.Worker), i.inputs[i.side]
 	t := &w.tally.Sides[i.side]
-	t.Rows += int64(len(c.Rows))
+	t.Rows += int64(c.Len())
 	if !i.wholeRows {
 		t.BlankKeys += i.countBlankKeys(c)
 	}
 	for _, position := range i.unnamed {
-		for row, slot := 0, in.Slot(position); row < len(c.Rows) && !t.Filled[position]; row++ {
-			if !isBlank(c.Cell(row, slot)) {
+		for row, slot := 0, in.Slot(position); row < c.Len() && !t.Filled[position]; row++ {
+			if !isBlankAt(c, row, slot) {
 				t.Filled[position] = true
 			}
 		}
@@ -63,12 +63,14 @@ func isBlank(cell []byte) bool { return len(text.Trim(cell)) == 0 }
 
 func (i *inspector) countBlankKeys(c *table.Chunk) (count int64) {
 	in, key := i.inputs[i.side], i.stored[i.side][:i.keys]
-	data, cells, stride := c.Data[:cap(c.Data)], c.Cells[in.Slot(key[0]):], c.Stride
-	for row := range c.Rows {
-		if cell := cells[row*stride]; data[cell.Off]-'!' <= '~'-'!' && cell.Len > 0 {
-			continue
+	first, data, cells, stride, isText := in.Slot(key[0]), c.Data[:cap(c.Data)], c.Cells, c.Stride, len(c.Vectors) == 0
+	for row := range c.Len() {
+		if isText {
+			if cell := cells[row*stride+first]; data[cell.Off]-'!' <= '~'-'!' && cell.Len > 0 {
+				continue
+			}
 		}
-		if !slices.ContainsFunc(key, func(position int) bool { return !isBlank(c.Cell(row, in.Slot(position))) }) {
+		if isBlankAt(c, row, first) && !slices.ContainsFunc(key, func(position int) bool { return !isBlankAt(c, row, in.Slot(position)) }) {
 			count++
 		}
 	}

@@ -24,7 +24,7 @@ func (e *Engine) joinIndex(ctx context.Context) error {
 	})
 	joiners := make([]joiner, workers)
 	// At some bits a row, the outcome for very long inputs is made one window of rows at a time.
-	window := max(e.space.Memory()/6, 64)
+	window := max(e.space.Memory()/6&^63, 64)
 	rows := max(e.inputs[job.Left].Rows(), e.inputs[job.Right].Rows())
 	quota := 0
 	if rows <= window {

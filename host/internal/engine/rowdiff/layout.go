@@ -92,6 +92,11 @@ func (l *layout) positions(side, n int) []int {
 	return positions
 }
 
+// storedPositions returns the columns of a side's stored cells in ascending order.
+func (l *layout) storedPositions(side int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(l.stored[side])))
+}
+
 // newCells returns room for the cells of a row of each side.
 func (l *layout) newCells() (cells [2][][]byte) {
 	for side := range cells {

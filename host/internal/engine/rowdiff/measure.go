@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/tieout/tieout/host/internal/input/table"
-	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
 // To call a text truncated, the diagnosis needs the length of the longest cell in its column.
@@ -61,10 +60,9 @@ func (e *Engine) measureSide(ctx context.Context, side int) error {
 		return nil
 	}
 	longer := make([]atomic.Bool, len(columns))
-	all := e.index.reread(side, everyRow(e.inputs[side].Rows()))
-	err := spill.Each(ctx, e.space.Workers(), e.space.Workers(), func(worker, _ int) error {
+	err := e.index.reread(ctx, side, []*rowSet{everyRow(e.inputs[side].Rows())}, func(worker int) []visitor {
 		p, w := e.index.newParser(side), e.worker(worker)
-		return all.each(ctx, func(s *selection) error {
+		return []visitor{func(s *selection) error {
 			chunk, err := p.parse(s)
 			open := 0
 			for i := 0; i < len(columns) && err == nil; i++ {
@@ -78,7 +76,7 @@ func (e *Engine) measureSide(ctx context.Context, side int) error {
 				return errMeasured
 			}
 			return err
-		})
+		}}
 	})
 	if errors.Is(err, errMeasured) {
 		return nil

@@ -135,8 +135,11 @@ func (p *pairing) locateReported(l *layout) error {
 	}
 	for side, in := range p.inputs {
 		l.firstRow[side] = in.HeaderRecords() + 1
+		used := l.positions(side, len(l.columns))
 		for position, name := range p.binders[side].Names() {
-			if p.spec.Layout.SourceColumns && !p.spec.MatchOnly {
+			// A report's format must not decide whether a derived cell is computed, and so fails.
+			kept := p.spec.Layout.KeepCells && (!in.Derived(position) || slices.Contains(used, position))
+			if (p.spec.Layout.SourceColumns || kept) && !p.spec.MatchOnly {
 				l.source[side] = append(l.source[side], reportedColumn{name: name, position: position})
 			}
 		}

@@ -38,28 +38,43 @@ func (s *selection) take(n int) *selection {
 	return taken
 }
 
-// A rereader hands out some rows of one side, one chunk's at a time, to any workers. It
-// serves several sets of rows at once, since reading even one row in a hundred costs about as
-// much as reading them all.
+// A visitor may change the selection that it is given.
+type visitor func(*selection) error
+
+// A rereader hands out some rows of one side, one chunk's at a time, to all workers. It serves
+// several sets of rows at once, since reading even one row in a hundred costs about as much as
+// reading them all.
 type rereader struct {
-	in     *table.Input
-	width  int       // of a stored row
-	wanted []*rowSet // all of one window
+	*index
+	side        int
+	in          *table.Input
+	wanted      []*rowSet // all of one window
+	newVisitors func(worker int) []visitor
+	workers     []rereadWorker
 
 	mu     sync.Mutex
 	chunks *spill.Cursor
 }
 
-func (x *index) reread(side int, wanted ...*rowSet) *rereader {
-	return &rereader{in: x.inputs[side], width: len(x.stored[side]), wanted: wanted, chunks: x.sides[side].starts.Records()}
+type rereadWorker struct {
+	visitors  []visitor
+	selection selection
+	_         [64]byte // keeps neighbouring workers off one cache line
 }
 
-// A visitor may change the selection that it is given.
-type visitor func(*selection) error
+// reread passes the rows of each set to the visitor in its place. Each worker has its own.
+func (x *index) reread(ctx context.Context, side int, wanted []*rowSet, newVisitors func(worker int) []visitor) error {
+	r := &rereader{
+		index: x, side: side, in: x.inputs[side], wanted: wanted, newVisitors: newVisitors,
+		workers: make([]rereadWorker, x.space.Workers()), chunks: x.sides[side].starts.Records(),
+	}
+	if x.vectors {
+		return r.refetch(ctx)
+	}
+	return spill.Each(ctx, len(r.workers), len(r.workers), func(worker, _ int) error { return r.work(ctx, worker) })
+}
 
-// each passes the rows of each set to its visitor, until no chunk is left.
-func (r *rereader) each(ctx context.Context, visitors ...visitor) error {
-	var s selection
+func (r *rereader) work(ctx context.Context, worker int) error {
 	var stored spill.Record
 	var c rereadChunk
 	for ctx.Err() == nil {
@@ -73,22 +88,26 @@ func (r *rereader) each(ctx context.Context, visitors ...visitor) error {
 		if err := r.read(&c); err != nil {
 			return err
 		}
-		for i, visit := range visitors {
-			c.pick(&s, r.wanted[i])
-			if err := r.visitInParts(ctx, &s, visit); err != nil {
-				return err
-			}
+		if err := r.visit(ctx, worker, c.pick); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// visitInParts bounds the cells that short rows under a wide header are padded to.
-func (r *rereader) visitInParts(ctx context.Context, s *selection, visit visitor) (err error) {
+// visit hands out one chunk's rows, in parts, since short rows under a wide header grow when parsed.
+func (r *rereader) visit(ctx context.Context, worker int, pick func(*selection, *rowSet)) (err error) {
 	const partCells = 128 << 10
-	for left := len(s.rows); left > 0 && err == nil; {
-		n := min(left, max(partCells/r.width, 1))
-		left, err = left-n, cmp.Or(ctx.Err(), visit(s.take(n)))
+	w := &r.workers[worker]
+	if w.visitors == nil {
+		w.visitors = r.newVisitors(worker)
+	}
+	for i := 0; i < len(r.wanted) && err == nil; i++ {
+		pick(&w.selection, r.wanted[i])
+		for left := len(w.selection.rows); left > 0 && err == nil; {
+			n := min(left, max(partCells/len(r.stored[r.side]), 1))
+			left, err = left-n, cmp.Or(ctx.Err(), w.visitors[i](w.selection.take(n)))
+		}
 	}
 	return err
 }
@@ -157,7 +176,7 @@ type parser struct {
 }
 
 func (x *index) newParser(side int) parser {
-	positions := slices.Compact(slices.Sorted(slices.Values(x.stored[side])))
+	positions := x.storedPositions(side)
 	slotOf := func(position int) int {
 		slot, _ := slices.BinarySearch(positions, position)
 		return slot

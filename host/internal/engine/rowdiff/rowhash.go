@@ -50,9 +50,16 @@ type chunkHasher struct {
 	numbers    []sdk.Packed
 	folded     []byte // the chunk's data in lower case, once needed
 	foldsFully bool   // all of it was ASCII
+
+	texts        []uint64
+	dictionaries []hashedDictionary // by column
 }
 
 func (h *chunkHasher) hashChunk(c *table.Chunk) (err error) {
+	if h.vectors {
+		h.hashVectors(c)
+		return nil
+	}
 	h.keyHashes, h.folded = h.hasher.reset(h.keyHashes, len(c.Rows)), h.folded[:0]
 	for i := range h.keys {
 		// Later columns look only at earlier rows, so that the first bad cell is the one reported.

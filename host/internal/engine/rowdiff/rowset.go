@@ -24,6 +24,8 @@ func (s *rowSet) add(place uint64) {
 	}
 }
 
+func (s *rowSet) has(row int64) bool { return s.word(row-s.first)>>((row-s.first)%64)&1 != 0 }
+
 // word returns the bits of the 64 rows that start so far into the window.
 func (s *rowSet) word(base int64) uint64 {
 	if s.words == nil {

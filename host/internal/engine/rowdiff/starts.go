@@ -11,6 +11,9 @@ import (
 
 // noteStarts records where a chunk's rows start, so that any of them can be read again.
 func (s *indexSide) noteStarts(b *indexBuilder, c *table.Chunk) error {
+	if s.vectors {
+		return nil
+	}
 	if len(c.Starts) < 2 {
 		err := s.inOrder.Enter(c)
 		if err == nil {

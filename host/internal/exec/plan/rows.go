@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tieout/tieout/host/internal/engine/bridge"
 	"github.com/tieout/tieout/host/internal/engine/rowdiff"
@@ -27,9 +28,11 @@ func (p *Plan) addRows(context.Context) (err error) {
 	if p.Job.Rows == nil {
 		return nil
 	}
+	spec := *p.Job.Rows
+	spec.Layout.KeepCells = slices.ContainsFunc(p.Job.Outputs, func(o job.Output) bool { return o.Format == "html" })
 	shapes := [2]job.Shape{p.Job.Sources[job.Left].Shape, p.Job.Sources[job.Right].Shape}
 	part := &rowsPart{checks: p.Job.Checks, gathers: p.Job.Spark != nil}
-	if part.diff, err = rowdiff.New(p.Job.Rows, shapes, p.Space); err != nil {
+	if part.diff, err = rowdiff.New(&spec, shapes, p.Space); err != nil {
 		return err
 	}
 	if len(p.Job.Bridges) > 0 {
