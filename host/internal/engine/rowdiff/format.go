@@ -15,6 +15,7 @@ type rowWriter struct {
 	batch   *sdk.Batch
 	shared  []sdk.Span
 	scratch []byte
+	padding [overrun]byte
 }
 
 // write adds the finding's rows. In the row-per-cell layout, only mismatches from up to to count.
@@ -25,6 +26,9 @@ func (w *rowWriter) write(from, to int) {
 		w.appendReported(w.source[side])
 		w.batch.EndRow(0)
 		return
+	}
+	if w.nullable {
+		w.padNulls()
 	}
 	w.shared = w.shared[:0]
 	for i, cell := range w.Cells[side][:w.keys] {
@@ -49,6 +53,17 @@ func (w *rowWriter) write(from, to int) {
 	default:
 		for _, column := range w.mismatches[from:min(to, len(w.mismatches))] {
 			w.row(func() { w.difference(column) })
+		}
+	}
+}
+
+// padNulls gives each null the room past its end that the JSON kernel reads.
+func (w *rowWriter) padNulls() {
+	for _, cells := range w.Cells {
+		for i := range cells {
+			if cells[i] == nil {
+				cells[i] = w.padding[:0]
+			}
 		}
 	}
 }
