@@ -160,7 +160,12 @@ func (r *reader) offer(b *sdk.Batch) (err error) {
 			}
 		}
 	}
-	return r.spool.add(b)
+	select {
+	case <-r.closed:
+		return errClosed
+	default:
+		return r.spool.add(b)
+	}
 }
 
 func (r *reader) send(b *sdk.Batch) error {

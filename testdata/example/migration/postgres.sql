@@ -1,4 +1,4 @@
--- The new database of docs/migration-walkthrough.md: a copy of mysql.sql with three faults.
+-- The new database of docs/migration-walkthrough.md: a copy of mysql.sql with changes, two of them faults.
 CREATE TABLE customers (
   customer_id integer PRIMARY KEY,
   name varchar(60) NOT NULL,
