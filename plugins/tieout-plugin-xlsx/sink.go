@@ -26,7 +26,7 @@ func outputSink(sheetRows int) sdk.Sink {
 				return err
 			}
 			return stage.File(ctx, settings.Destination, settings.Replace, func(draft string) error {
-				w := newWriter(filepath.Dir(filepath.Dir(draft)), sheetRows)
+				w := newWriter(filepath.Dir(draft), sheetRows)
 				return errors.Join(w.write(ctx, draft, d.Tables, settings.TableNames), w.file.Close())
 			})
 		},

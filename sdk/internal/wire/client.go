@@ -47,7 +47,7 @@ func (c *client) extension(ctx context.Context) (sdk.Extension, error) {
 		}
 	}
 	for i, sink := range ext.Sinks {
-		ext.Sinks[i].Deliver = func(ctx context.Context, d *sdk.Delivery) error { return c.deliver(ctx, sink.Name, d) }
+		ext.Sinks[i].Deliver = func(ctx context.Context, d *sdk.Delivery) error { return c.deliver(ctx, sink, d) }
 	}
 	return ext, nil
 }

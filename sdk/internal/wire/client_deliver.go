@@ -10,6 +10,7 @@ import (
 
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/internal/wire/pb"
+	"github.com/tieout/tieout/sdk/staging"
 )
 
 // A supplier answers a sink's pulls from the host's tables.
@@ -29,7 +30,7 @@ type pass struct {
 	err     error // what follows pending
 }
 
-func (c *client) deliver(ctx context.Context, sink string, d *sdk.Delivery) (err error) {
+func (c *client) deliver(ctx context.Context, sink sdk.Sink, d *sdk.Delivery) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	call, err := c.rpc.Deliver(ctx)
@@ -37,7 +38,7 @@ func (c *client) deliver(ctx context.Context, sink string, d *sdk.Delivery) (err
 		return c.lost(ctx, err)
 	}
 	tell(call, &pb.Frame{Kind: &pb.Frame_Delivery{Delivery: &pb.Delivery{
-		Sink: sink, Tables: each(d.Tables, encodeTable), Options: encodeSettings(d.Options),
+		Sink: sink.Name, Tables: each(d.Tables, encodeTable), Options: encodeSettings(d.Options),
 	}}})
 	s := &supplier{tables: d.Tables, passes: map[uint64]*pass{}}
 	defer func() {
@@ -49,13 +50,26 @@ func (c *client) deliver(ctx context.Context, sink string, d *sdk.Delivery) (err
 		f, err := receive(call)
 		switch {
 		case err != nil:
-			return c.lost(ctx, err)
+			// By the time it is explained, a plugin that crashed has let go of its drafts.
+			if err = c.lost(ctx, err); ctx.Err() == nil {
+				sweepDrafts(sink, d)
+			}
+			return err
 		case f.GetEnd() != nil:
 			return outcome(f.GetEnd(), s.sentErr)
 		case f.GetPull() == nil || int(f.GetPull().Table) >= len(d.Tables):
 			return c.outOfTurn()
 		}
 		tell(call, s.answer(ctx, f.GetPull()))
+	}
+}
+
+// sweepDrafts removes the files that a sink was writing when its process died.
+func sweepDrafts(sink sdk.Sink, d *sdk.Delivery) {
+	for _, option := range sink.Options {
+		if path := d.Options[option.Name]; option.Path && path != "" {
+			staging.Sweep(path)
+		}
 	}
 }
 
