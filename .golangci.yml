@@ -39,12 +39,12 @@ linters:
           files: ["${config-path}/plugins/**", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/tieout/tieout/ }]
-          allow: [github.com/tieout/tieout/sdk$, github.com/tieout/tieout/sdk/float80$, github.com/tieout/tieout/sdk/plugin$, github.com/tieout/tieout/plugins/]
+          allow: [github.com/tieout/tieout/sdk$, github.com/tieout/tieout/sdk/float80$, github.com/tieout/tieout/sdk/plugin$, github.com/tieout/tieout/sdk/staging$, github.com/tieout/tieout/plugins/]
         host:
           files: ["${config-path}/host/**", "!${config-path}/host/internal/registry/**", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/tieout/tieout/ }]
-          allow: [github.com/tieout/tieout/sdk$, github.com/tieout/tieout/sdk/float80$, github.com/tieout/tieout/host/]
+          allow: [github.com/tieout/tieout/sdk$, github.com/tieout/tieout/sdk/float80$, github.com/tieout/tieout/sdk/staging$, github.com/tieout/tieout/host/]
         wire:
           files: ["$all", "!${config-path}/sdk/internal/wire/**", "!${config-path}/.tools/**", "!$test"]
           deny:

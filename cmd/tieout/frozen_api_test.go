@@ -15,7 +15,7 @@ import (
 
 func TestFrozenGoAPI(t *testing.T) {
 	list := exec.Command("go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}",
-		"./host", "./formats", "./ops", "./sdk", "./sdk/float80", "./sdk/plugin", "./sdk/sdktest")
+		"./host", "./formats", "./ops", "./sdk", "./sdk/float80", "./sdk/plugin", "./sdk/sdktest", "./sdk/staging")
 	list.Dir, list.Stderr = root, os.Stderr
 	listed, err := list.Output()
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tieout/tieout/sdk"
+	"github.com/tieout/tieout/sdk/staging"
 )
 
 // A document is the content of one file or stream, and where it goes.
@@ -27,6 +28,7 @@ type document struct {
 	// render writes the content. It may change the fields of its Output, which is a copy.
 	render func(context.Context, io.Writer, *sdk.Output) error
 	destination
+	draft string // where a file is written before it takes its name
 }
 
 // Kinds are in the order in which their files are committed.
@@ -81,18 +83,20 @@ func topLevel(tables []string, collection *sdk.Collection) []string {
 // store writes the files and feeds the sinks, leaving until last the steps that cannot be undone.
 func (p *Plan) store(ctx context.Context, documents []*document, out *sdk.Output) (err error) {
 	started := time.Now()
-	var files staging
-	defer func() { err = errors.Join(err, files.discard()) }()
-	if err := files.begin(ctx, documents); err != nil {
-		return err
+	var files staging.Set
+	defer func() { err = errors.Join(err, files.Discard()) }()
+	for _, d := range documents {
+		if err := d.stage(ctx, &files); err != nil {
+			return err
+		}
 	}
-	if err := p.writeTables(ctx, documents, &files, out); err != nil {
+	if err := p.writeTables(ctx, documents, out); err != nil {
 		return err
 	}
 	out.Elapsed += time.Since(started)
 	for _, d := range documents {
 		if d.kind != tableDocument && !d.stdout {
-			if err := d.writeFile(ctx, &files, out); err != nil {
+			if err := d.writeFile(ctx, out); err != nil {
 				return err
 			}
 		}
@@ -102,22 +106,22 @@ func (p *Plan) store(ctx context.Context, documents []*document, out *sdk.Output
 			return fmt.Errorf("sink %s: %w", s.Name, err)
 		}
 	}
-	return files.commit(ctx)
+	return files.Commit(ctx)
 }
 
-func (p *Plan) writeTables(ctx context.Context, documents []*document, files *staging, out *sdk.Output) error {
+func (p *Plan) writeTables(ctx context.Context, documents []*document, out *sdk.Output) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(p.workers)
 	for _, d := range documents {
 		if d.kind == tableDocument && !d.stdout {
-			group.Go(func() error { return d.writeFile(ctx, files, out) })
+			group.Go(func() error { return d.writeFile(ctx, out) })
 		}
 	}
 	return group.Wait()
 }
 
-func (d *document) writeFile(ctx context.Context, files *staging, out *sdk.Output) error {
-	file, err := files.open(ctx, d)
+func (d *document) writeFile(ctx context.Context, out *sdk.Output) error {
+	file, err := d.open(ctx)
 	if err != nil {
 		return cannotWrite(d.path, err)
 	}

@@ -15,12 +15,13 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
 	"github.com/tieout/tieout/sdk"
 )
+
+const stagePrefix = ".tieout-partial-"
 
 // A trial is a run whose every document holds its label, and whose steps can be made to fail.
 type trial struct {
@@ -225,52 +226,6 @@ func TestRunsSharingAFolderLeaveOneSet(t *testing.T) {
 		}
 		done.Wait()
 		wantTree(t, resultSet(tree(t)["out/summary.json"]))
-	}
-}
-
-func TestCommitWaitsForTheFolder(t *testing.T) {
-	t.Chdir(t.TempDir())
-	must(t, into("out", "earlier").run(t.Context()))
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	var files staging
-	plan, err := into("out", "later").prepare(ctx)
-	must(t, err)
-	documents, err := plan.documents(nil, nil)
-	must(t, err)
-	must(t, files.begin(ctx, documents))
-	must(t, documents[len(documents)-1].writeFile(ctx, &files, &sdk.Output{}))
-	held, err := tryLock("out")
-	must(t, err)
-	committed := make(chan error)
-	go func() { committed <- files.commit(ctx) }()
-	time.Sleep(10 * lockPoll)
-	if got, _ := os.ReadFile("out/summary.json"); string(got) != "earlier" {
-		t.Errorf("summary.json became %q while another run held the folder", got)
-	}
-	held.release()
-	must(t, <-committed)
-	must(t, files.discard())
-}
-
-func TestOnlyOurDeadLeftoversAreSwept(t *testing.T) {
-	t.Chdir(t.TempDir())
-	must(t, os.Mkdir("out", 0o777))
-	living, err := newStage(t.Context(), "out")
-	must(t, err)
-	defer living.lock.release()
-	killed, err := newStage(t.Context(), "out")
-	must(t, err)
-	killed.lock.release()
-	lookAlike := filepath.Join("out", stagePrefix+"0123456789abcdef-01234567")
-	for _, dir := range []string{living.path, killed.path, lookAlike} {
-		write(t, filepath.Join(dir, "0.partial"), "half")
-	}
-	must(t, into("out", "later").run(t.Context()))
-	for dir, want := range map[string]bool{living.path: true, killed.path: false, lookAlike: true} {
-		if _, err := os.Stat(filepath.Join(dir, "0.partial")); (err == nil) != want {
-			t.Errorf("%s: got %v, want kept=%v", dir, err, want)
-		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/tieout/tieout/host/internal/job"
+	"github.com/tieout/tieout/sdk/staging"
 )
 
 // maxLinks is how many symbolic links Linux follows in one path.
@@ -173,7 +175,7 @@ func (c claims) checkFolder(path string, tables []string) error {
 }
 
 // checkWritable tries what delivery will need to do, and undoes it.
-func (p *Plan) checkWritable(documents []*document) error {
+func (p *Plan) checkWritable(ctx context.Context, documents []*document) error {
 	tried := map[string]bool{}
 	for _, d := range documents {
 		if d.stream {
@@ -189,7 +191,7 @@ func (p *Plan) checkWritable(documents []*document) error {
 		}
 		if parent := filepath.Dir(d.target); !tried[parent] {
 			tried[parent] = true
-			if err := tryFolder(parent); err != nil {
+			if err := tryWriting(ctx, d.target); err != nil {
 				return cannotWrite(d.path, err)
 			}
 		}
@@ -197,7 +199,7 @@ func (p *Plan) checkWritable(documents []*document) error {
 	for _, s := range p.sinks {
 		for _, path := range s.paths() {
 			if d, err := destinationOf(path); err == nil && d.existing == nil {
-				if err := tryFolder(filepath.Dir(d.target)); err != nil {
+				if err := tryWriting(ctx, d.target); err != nil {
 					return fmt.Errorf("sink %s: %w", s.Name, cannotWrite(path, err))
 				}
 			}
@@ -206,24 +208,13 @@ func (p *Plan) checkWritable(documents []*document) error {
 	return nil
 }
 
-// tryFolder checks that a folder, or else the nearest one above it that exists, takes new entries.
-func tryFolder(dir string) error {
-	if missing := missingFolders(dir); len(missing) > 0 {
-		dir = filepath.Dir(missing[0])
-	}
-	probe := filepath.Join(dir, newStageName())
-	if err := os.Mkdir(probe, 0o700); err != nil {
+// tryWriting checks that a file's folder, or else the nearest one above it that exists, takes new entries.
+func tryWriting(ctx context.Context, path string) error {
+	var probe staging.Set
+	if _, err := probe.Add(ctx, filepath.Dir(path), filepath.Base(path), true); err != nil {
 		return fmt.Errorf("its folder is not writable: %w", systemError(err))
 	}
-	return os.RemoveAll(probe)
-}
-
-// missingFolders lists those that must be made for dir to exist, outermost first.
-func missingFolders(dir string) []string {
-	if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
-		return nil
-	}
-	return append(missingFolders(filepath.Dir(dir)), dir)
+	return probe.Discard()
 }
 
 // cannotWrite reports an output by the name that the user knows.

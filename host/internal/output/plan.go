@@ -57,7 +57,7 @@ func Prepare(ctx context.Context, j *job.Job, reg *registry.Registry, stdout io.
 	if err != nil {
 		return nil, err
 	}
-	return p, p.checkWritable(documents)
+	return p, p.checkWritable(ctx, documents)
 }
 
 func (p *Plan) add(ctx context.Context, output job.Output) error {

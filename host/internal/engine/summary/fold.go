@@ -70,8 +70,8 @@ type scratch struct {
 	picked        [2]sdk.Arg
 	values        sdk.Values
 
-	memos  []memo // of each operand
-	misses []uint32
+	memos    []memo // of each operand
+	recalled []memoEntry
 
 	// For typed chunks:
 	codes      *sdk.Vector // the keys, if they are codes
