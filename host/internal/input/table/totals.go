@@ -71,8 +71,12 @@ func (t totalsTest) evidence(name func(slot int) string) string {
 	return ""
 }
 
-// isSum reports whether the cell is the sum of at least two above it, and not 0.
+// isSum reports whether the cell is the sum of at least two above it, and not 0. Rows numbered 1, 2
+// and 3 are not.
 func (t totalsTest) isSum(slot int) bool {
+	if string(t.row[slot]) == strconv.Itoa(len(t.above)+1) {
+		return false
+	}
 	for _, n := range numberNotations() {
 		if total, err := n.Parse(t.row[slot]); err == nil && !total.IsZero() {
 			if sum, terms, ok := t.sum(slot, n); ok {
