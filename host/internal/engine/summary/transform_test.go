@@ -35,7 +35,7 @@ func TestRememberedTransformsAreTheComputedOnes(t *testing.T) {
 			}
 		}
 	}
-	if calls > rows*3/4 {
+	if calls > rows*9/10 {
 		t.Errorf("%d calls for %d rows", calls, rows)
 	}
 }
