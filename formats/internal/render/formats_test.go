@@ -89,7 +89,7 @@ func TestJSONKeepsText(t *testing.T) {
 }
 
 func TestJSONIsIndentedAsOneDocument(t *testing.T) {
-	for name, out := range (shape{"x", 1, 1, 2, 1}).outputs() {
+	for name, out := range (shape{`x\"{,:[\`, 1, 1, 2, 1}).outputs() {
 		document := rendered(t, json.Render, out)
 		want, err := stdjson.MarshalIndent(stdjson.RawMessage(document), "", "  ")
 		if err != nil || document != string(want)+"\n" {

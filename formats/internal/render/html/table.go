@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/formats/internal/render/phrase"
 	"github.com/tieout/tieout/formats/internal/render/report"
 )
 
@@ -35,9 +36,10 @@ type row struct {
 	Bar   *bar
 }
 
+// A cell embeds nothing, as a template is slow to find a promoted field.
 type cell struct {
-	report.Cell
-	Class string
+	Text               phrase.Phrase
+	Class, Typed, Link string
 }
 
 func tableOf(g *report.Grid) (*table, error) {
@@ -104,7 +106,7 @@ func classes(some, more string) string { return strings.TrimSpace(some + " " + m
 func (t *table) addRow(line []report.Cell) {
 	r := row{Cells: make([]cell, len(line))}
 	for i, c := range line {
-		r.Cells[i] = cell{c, classes(t.Columns[i].CellClass, string(c.Style))}
+		r.Cells[i] = cell{c.Text, classes(t.Columns[i].CellClass, string(c.Style)), c.Typed, c.Link}
 	}
 	if t.Bars != nil {
 		r.Bar = barOf(t.Bars[len(t.Rows)], len(t.Rows) < len(t.Bars)-1)

@@ -24,10 +24,10 @@ func Render(ctx context.Context, to io.Writer, out *sdk.Output) error {
 		document = object{member{"passed", passed}, member{"name", text(out.Title)}, member{"checks", converted(out.Checks, checkOf)}}
 	}
 	document = append(append(document, summaryFile(out)...), findings(out)...)
-	if err := s.object(ctx, document, ""); err != nil {
+	if err := s.object(ctx, document); err != nil {
 		return err
 	}
-	s.put("\n")
+	s.put('\n')
 	return s.out.Flush()
 }
 

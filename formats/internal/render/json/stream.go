@@ -3,14 +3,13 @@ package json
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/tieout/tieout/formats/internal/render/phrase"
 )
 
 // An object is a JSON object written in parts, so that it can hold lists larger than memory.
@@ -46,14 +45,13 @@ func each[T any](items []T) iter.Seq2[*T, error] {
 	}
 }
 
-const indent = "  "
-
 // A stream joins what encoding/json writes into one document. A write error stays in out until
 // it is flushed.
 type stream struct {
 	out     *bufio.Writer
 	encoder *json.Encoder
 	encoded bytes.Buffer
+	indenter
 }
 
 func newStream(out *bufio.Writer) *stream {
@@ -63,94 +61,71 @@ func newStream(out *bufio.Writer) *stream {
 	return s
 }
 
-func (s *stream) put(texts ...string) {
-	for _, text := range texts {
-		_, _ = s.out.WriteString(text)
-	}
-}
+// put writes the next piece of the compact document.
+func (s *stream) put(compact ...byte) { _, _ = s.out.Write(s.indent(s.out.AvailableBuffer(), compact)) }
 
-// value writes v, whose lines after the first start with margin.
-func (s *stream) value(ctx context.Context, v any, margin string) error {
-	switch v := v.(type) {
-	case object:
-		return s.object(ctx, v, margin)
-	case list:
-		return s.list(ctx, v, margin)
-	}
-	encoded, err := s.encode(v, margin)
-	s.putEncoded(encoded)
-	return err
-}
-
-func (s *stream) encode(v any, margin string) ([]byte, error) {
+// encode writes v, less so many bytes at each end.
+func (s *stream) encode(v any, trimmed int) error {
 	s.encoded.Reset()
-	s.encoder.SetIndent(margin, indent)
-	err := s.encoder.Encode(v)
-	return bytes.TrimSpace(s.encoded.Bytes()), err
-}
-
-// putEncoded also escapes the characters that encoding/json leaves, but a terminal would obey.
-func (s *stream) putEncoded(encoded []byte) {
-	for i := 0; i < len(encoded); i++ {
-		if encoded[i] <= '~' {
-			continue
-		}
-		if r, size := utf8.DecodeRune(encoded[i:]); phrase.IsControl(r) {
-			_, _ = fmt.Fprintf(s.out, `%s\u%04x`, encoded[:i], r)
-			encoded, i = encoded[i+size:], -1
-		}
+	if err := s.encoder.Encode(v); err != nil {
+		return err
 	}
-	_, _ = s.out.Write(encoded)
-}
-
-func (s *stream) object(ctx context.Context, parts object, margin string) error {
-	if len(parts) == 0 {
-		s.put("{}")
-		return nil
-	}
-	separator, inner := "{\n", margin+indent
-	for _, part := range parts {
-		s.put(separator, inner)
-		if m, ok := part.(member); ok {
-			name, _ := s.encode(m.name, "") // a string cannot fail
-			s.putEncoded(name)
-			s.put(": ")
-			if err := s.value(ctx, m.value, inner); err != nil {
-				return err
-			}
-		} else {
-			encoded, err := s.encode(part, margin)
-			if err != nil {
-				return err
-			}
-			s.putEncoded(bytes.TrimSpace(encoded[1 : len(encoded)-1]))
-		}
-		separator = ",\n"
-	}
-	s.put("\n", margin, "}")
+	s.put(s.encoded.Bytes()[trimmed : s.encoded.Len()-len("\n")-trimmed]...)
 	return nil
 }
 
-func (s *stream) list(ctx context.Context, elements list, margin string) error {
-	s.put("[")
-	separator, inner := "\n", margin+indent
-	for element, err := range elements {
-		if err == nil {
-			s.put(separator, inner)
-			err = s.value(ctx, element, inner)
+func (s *stream) value(ctx context.Context, v any) error {
+	switch v := v.(type) {
+	case object:
+		return s.object(ctx, v)
+	case list:
+		return s.list(ctx, v)
+	}
+	return s.encode(v, 0)
+}
+
+func (s *stream) object(ctx context.Context, parts object) error {
+	s.put('{')
+	for i, part := range parts {
+		if i > 0 {
+			s.put(',')
 		}
-		if err != nil {
+		if err := s.members(ctx, part); err != nil {
 			return err
 		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+	}
+	s.put('}')
+	return nil
+}
+
+func (s *stream) members(ctx context.Context, part any) error {
+	m, single := part.(member)
+	if !single {
+		return s.encode(part, len("{"))
+	}
+	if err := s.encode(m.name, 0); err != nil {
+		return err
+	}
+	s.put(':')
+	return s.value(ctx, m.value)
+}
+
+func (s *stream) list(ctx context.Context, elements list) error {
+	s.put('[')
+	started := false
+	for element, err := range elements {
+		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+			return err
 		}
-		separator = ",\n"
+		if started {
+			s.put(',')
+		}
+		if err := s.value(ctx, element); err != nil {
+			return err
+		}
+		started = true
 	}
-	if separator != "\n" {
-		s.put("\n", margin)
-	}
-	s.put("]")
+	s.put(']')
 	return nil
 }
 

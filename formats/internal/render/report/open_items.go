@@ -79,13 +79,13 @@ func (b *builder) addItems(items []sdk.Item, total int64, table, source string) 
 		if item.Date != "" {
 			days = item.AgeDays
 		}
-		line := cells(item.Date, b.list(item.Group), b.optional(item.Reference), b.optional(item.Text), b.itemAmount(item.Amount), days, b.words(item.Reason))
+		line := cells(item.Date, b.list(item.Group), b.optional(item.Reference), b.itemAmount(item.Amount), b.optional(item.Text), days, b.words(item.Reason))
 		if line = append(line, rowNumber(item.Row), Cell{}); item.Source != source {
 			line[len(line)-1].Text = b.message(item.Source)
 		}
 		lines = append(lines, line)
 	}
-	g := Grid{Headings: headings("Date", b.list(b.run.Match.By), "Reference", "Text", "Amount", "Days", "Reason", "Row", "From"), Labels: 4}
+	g := Grid{Headings: headings("Date", b.list(b.run.Match.By), "Reference", "Amount", "Text", "Days", "Reason", "Row", "From"), Labels: 3}
 	g.Search = b.searchOf(len(lines), len(items), total, "open items", table)
 	b.grid(g.withoutEmptyColumns(lines))
 	omitBeyond(b, len(items), total, "open items, oldest first", b.whereAll(table))
