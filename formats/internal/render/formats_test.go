@@ -112,10 +112,11 @@ func TestSizeIsBoundedAndOmissionsAreStated(t *testing.T) {
 		"many tables":  {shape{"x", 2, 20, 2000, 1}.tables(), "of 2,000 differing tables in detail"},
 	} {
 		for format, limit := range map[string]int{"html": 5_000_000, "markdown": 65_536} {
-			document := rendered(t, renderers()[format], test.out)
-			if len(document) >= limit || !strings.Contains(document, test.says) {
-				t.Errorf("%s as %s: %d bytes, and should say %q", name, format, len(document), test.says)
-			}
+			t.Run(name+" as "+format, func(t *testing.T) {
+				if document := rendered(t, renderers()[format], test.out); len(document) >= limit || !strings.Contains(document, test.says) {
+					t.Errorf("%d bytes, and should say %q", len(document), test.says)
+				}
+			})
 		}
 	}
 }

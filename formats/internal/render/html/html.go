@@ -2,7 +2,6 @@
 package html
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	_ "embed"
@@ -47,7 +46,7 @@ func Render(ctx context.Context, to io.Writer, out *sdk.Output) error {
 		Cell: 120, Message: 500, Names: 30, Columns: 20, Examples: 500, Searched: 500_000, Lines: 100, Listed: 1000, Parts: 50,
 		Groups: 5, Charts: 12, Tables: 10_000, Details: 50, Width: denseWidth, Standalone: true,
 	}
-	return report.WriteWithin(ctx, to, out, l, maxBytes, func(w *bytes.Buffer, r *report.Report) error {
+	return report.WriteWithin(ctx, to, out, l, maxBytes, func(w io.Writer, r *report.Report) error {
 		css := style + fmt.Sprintf("@page { @bottom-left { content: %s; } }\n", cssString(r.Stamp.String()))
 		policy := fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'", sourceHash(css), sourceHash(script))
 		return page.Execute(w, document{r, template.CSS(css), template.JS(script), policy})

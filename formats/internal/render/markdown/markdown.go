@@ -2,7 +2,7 @@
 package markdown
 
 import (
-	"bytes"
+	"bufio"
 	"context"
 	"io"
 	"strings"
@@ -24,8 +24,8 @@ func Render(ctx context.Context, to io.Writer, out *sdk.Output) error {
 	return report.WriteWithin(ctx, to, out, l, maxBytes, layOut)
 }
 
-func layOut(w *bytes.Buffer, r *report.Report) error {
-	sign := "❌ "
+func layOut(to io.Writer, r *report.Report) error {
+	w, sign := bufio.NewWriter(to), "❌ "
 	if r.Passed {
 		sign = "✅ "
 	}
@@ -36,14 +36,17 @@ func layOut(w *bytes.Buffer, r *report.Report) error {
 	for _, suspicion := range r.Suspicions {
 		paragraph(w, "\n> ⚠️ ", suspicion)
 	}
-	return sections(w, r.Sections, "###")
+	if err := sections(w, r.Sections, "###"); err != nil {
+		return err
+	}
+	return w.Flush()
 }
 
-func paragraph(w *bytes.Buffer, start string, text phrase.Phrase) {
-	w.WriteString(start + inline(text) + "\n")
+func paragraph(w *bufio.Writer, start string, text phrase.Phrase) {
+	_, _ = w.WriteString(start + inline(text) + "\n")
 }
 
-func sections(w *bytes.Buffer, all []*report.Section, level string) error {
+func sections(w *bufio.Writer, all []*report.Section, level string) error {
 	for _, s := range all {
 		paragraph(w, "\n"+level+" ", s.Title)
 		for _, b := range s.Blocks {
@@ -63,7 +66,7 @@ func sections(w *bytes.Buffer, all []*report.Section, level string) error {
 	return nil
 }
 
-func grid(w *bytes.Buffer, g *report.Grid, level string) error {
+func grid(w *bufio.Writer, g *report.Grid, level string) error {
 	numeric, err := g.Numeric(func(int, string) {})
 	if err != nil {
 		return err
@@ -82,12 +85,12 @@ func grid(w *bytes.Buffer, g *report.Grid, level string) error {
 			rule += " --- |"
 		}
 	}
-	w.WriteString("\n" + row(header) + rule + "\n")
+	_, _ = w.WriteString("\n" + row(header) + rule + "\n")
 	for line, err := range g.Lines {
 		if err != nil {
 			return err
 		}
-		w.WriteString(row(line))
+		_, _ = w.WriteString(row(line))
 	}
 	return nil
 }

@@ -136,5 +136,3 @@ func (b *builder) whereAll(table string) phrase.Phrase {
 func (b *builder) words(name string) string {
 	return strings.NewReplacer("_", " ", "-", " ").Replace(phrase.Message(name, b.Message).String())
 }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

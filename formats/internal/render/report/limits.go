@@ -1,8 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"io"
 
 	"github.com/tieout/tieout/formats/internal/render/figure"
@@ -44,21 +44,36 @@ func (l Limits) halved() Limits {
 
 // WriteWithin tightens the limits until the document fits in maxBytes, which at their tightest
 // it does by a wide margin.
-func WriteWithin(ctx context.Context, to io.Writer, out *sdk.Output, l Limits, maxBytes int, layOut func(*bytes.Buffer, *Report) error) error {
+func WriteWithin(ctx context.Context, to io.Writer, out *sdk.Output, l Limits, maxBytes int, layOut func(io.Writer, *Report) error) error {
 	for ; ; l = l.halved() {
 		r, err := New(ctx, out, l)
 		if err != nil {
 			return err
 		}
-		var document bytes.Buffer
-		if err := layOut(&document, r); err != nil {
-			return err
+		document := cappedBuffer{maxBytes: maxBytes}
+		if err = layOut(&document, r); err == nil {
+			_, err = to.Write(document.bytes)
 		}
-		if document.Len() <= maxBytes || l == l.halved() {
-			_, err := document.WriteTo(to)
+		if !errors.Is(err, errTooLarge) || l == l.halved() {
 			return err
 		}
 	}
+}
+
+var errTooLarge = errors.New("the report does not fit its format")
+
+// A cappedBuffer stops a layout as soon as it is too large.
+type cappedBuffer struct {
+	bytes    []byte
+	maxBytes int
+}
+
+func (b *cappedBuffer) Write(p []byte) (int, error) {
+	if len(b.bytes)+len(p) > b.maxBytes {
+		return 0, errTooLarge
+	}
+	b.bytes = append(b.bytes, p...)
+	return len(p), nil
 }
 
 func (l Limits) value(cell string) phrase.Phrase   { return phrase.Cell(cell, l.Cell) }
