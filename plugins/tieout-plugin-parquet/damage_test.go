@@ -68,14 +68,22 @@ func framed(pages, footer []byte) []byte {
 
 // onePage returns a file of one binary column and one page, which claims to unpack to size bytes.
 func onePage(t *testing.T, codec format.CompressionCodec, encoding format.Encoding, rows, size int, body []byte) []byte {
+	return samePages(t, 1, false, codec, encoding, rows, size, body)
+}
+
+// samePages is onePage for any number of columns. Its footer leaves the total of rows at 0.
+func samePages(t *testing.T, columns int, optional bool, codec format.CompressionCodec, encoding format.Encoding, rows, size int, body []byte) []byte {
 	header := format.PageHeader{Type: format.DataPage, UncompressedPageSize: int32(size), CompressedPageSize: int32(len(body))}
-	header.DataPageHeader.V, header.DataPageHeader.Valid = format.DataPageHeader{NumValues: int32(rows), Encoding: encoding}, true
-	schema := []format.SchemaElement{{Name: "schema"}, {Name: "value"}}
-	schema[0].NumChildren.V, schema[0].NumChildren.Valid = 1, true
-	schema[1].Type.V, schema[1].Type.Valid = format.ByteArray, true
-	footer := format.FileMetaData{Schema: schema, NumRows: int64(rows), RowGroups: []format.RowGroup{{
-		NumRows: int64(rows), Columns: []format.ColumnChunk{{MetaData: format.ColumnMetaData{Codec: codec, DataPageOffset: 4}}},
-	}}}
+	header.DataPageHeader.V, header.DataPageHeader.Valid = format.DataPageHeader{NumValues: int32(rows), Encoding: encoding, DefinitionLevelEncoding: format.RLE}, true
+	root, column := format.SchemaElement{Name: "schema"}, format.SchemaElement{Name: "value"}
+	root.NumChildren.V, root.NumChildren.Valid = int32(columns), true
+	column.Type.V, column.Type.Valid = format.ByteArray, true
+	column.RepetitionType.V, column.RepetitionType.Valid = format.Optional, optional
+	chunks := []format.ColumnChunk{{MetaData: format.ColumnMetaData{Codec: codec, DataPageOffset: 4}}}
+	footer := format.FileMetaData{
+		Schema:    append([]format.SchemaElement{root}, slices.Repeat([]format.SchemaElement{column}, columns)...),
+		RowGroups: []format.RowGroup{{NumRows: int64(rows), Columns: slices.Repeat(chunks, columns)}},
+	}
 	encodedHeader, headerErr := thrift.Marshal(new(thrift.CompactProtocol), &header)
 	encodedFooter, footerErr := thrift.Marshal(new(thrift.CompactProtocol), &footer)
 	plugintest.Must(t, errors.Join(headerErr, footerErr))

@@ -60,7 +60,7 @@ func TestAMissingPluginIsNamed(t *testing.T) {
 	s := newSite(t)
 	for location, want := range map[string]string{
 		"a.parquet": "tieout-plugin-parquet", "a.xlsx": "tieout-plugin-xlsx", "a.sqlite": "tieout-plugin-sqlite", "a.db": "tieout-plugin-sqlite",
-		"postgres://db/x": "tieout-plugin-postgres", "postgresql://db/x": "tieout-plugin-postgres", "s3://x/a.csv": "no format reads s3://",
+		"postgres://db/x": "tieout-plugin-postgres", "postgresql://db/x": "tieout-plugin-postgres", "s3://x/a.csv": "tieout-plugin-s3",
 	} {
 		s.run("diff "+location+" a.words --key k", 1, want)
 	}

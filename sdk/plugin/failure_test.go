@@ -70,7 +70,17 @@ func TestErrorsAndWarningsCross(t *testing.T) {
 	s.run(diffWords+"--right-option then=fail", 1, `right b.words: line 7, column "v": bad`)
 	s.run(diffWords+"--input-option then=refuse", 77, "left a.words: refused: too big")
 	s.run(diffWords+"--left-option then=warn", 0, "warning: left a.words: mind")
+	s.run(diffWords+"--left-option then=suspect", 0, "the words look odd", "--left-option then=end")
 	s.run(diffWords+"--sink bin --sink-option then=refuse", 77, "too big")
+}
+
+func TestCellsMustFitRowsAndRowsTheHeader(t *testing.T) {
+	s := newSite(t)
+	s.install("plugins", "words")
+	s.run(diffWords+"--left-option then=stray", 1, "left a.words", "cells were left outside any row")
+	s.write("b.words", "k v\na 1\nb 2 3\n")
+	s.run(diffWords, 1, "right b.words", "line 3", "the row has 3 fields but the header has 2")
+	s.run("compare -H --input-format words a.words b.words sum v", 1, "the row has 3 fields but the header has 2")
 }
 
 func TestAPluginCannotReadTheHostsInput(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// TestTheGuide builds the guide's code as a module of its own, and runs the commands that it shows.
+// TestTheGuide follows the guide from an empty folder.
 func TestTheGuide(t *testing.T) {
 	t.Parallel()
 	root, err := filepath.Abs("../..")
@@ -26,17 +26,13 @@ func TestTheGuide(t *testing.T) {
 	}
 	s.write("fixed/main.go", blocks["go"][0])
 	s.write("fixed/main_test.go", blocks["go"][1])
+	s.write("fixed/doubles.go", blocks["go"][2])
 	s.write("old.fw", blocks["text"][0])
 	s.write("new.fw", blocks["text"][1])
-	for _, args := range [][]string{
-		{"mod", "init", "example.com/fixed"}, {"work", "init", ".", root},
-		{"build", "-o", s.path("plugins/tieout-plugin-fixed")}, {"test", "-vet=off"},
-	} {
-		cmd := exec.CommandContext(t.Context(), "go", args...)
-		cmd.Dir, cmd.Env = s.path("fixed"), append(os.Environ(), "GOWORK=", "GOFLAGS=")
-		if output, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("go %s: %v\n%s", args, err, output)
-		}
+	build := exec.CommandContext(t.Context(), "sh", "-ec", blocks["sh"][0]+blocks["sh"][1])
+	build.Dir, build.Env = s.path("fixed"), append(os.Environ(), "GOWORK=", "TIEOUT="+root, "BIN="+s.path("plugins"))
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
 	}
 	examples := strings.Split(blocks["shell-session"][0], "$ tieout ")[1:]
 	if len(examples) < 2 {

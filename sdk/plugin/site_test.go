@@ -35,15 +35,16 @@ func TestMain(m *testing.M) {
 type site struct {
 	testing.TB
 	dir   string
+	host  string
 	env   []string
 	stdin string
 }
 
 func newSite(t testing.TB) *site {
-	s := &site{TB: t, dir: t.TempDir()}
+	s := &site{TB: t, dir: t.TempDir(), host: "bin/tieout"}
 	s.env = []string{"TIEOUT_PLUGIN_PATH=" + s.path("plugins"), "PATH=" + s.path("path"), "TMPDIR=" + s.path("tmp")}
 	s.must(os.Mkdir(s.path("tmp"), 0o700))
-	s.link("bin/tieout")
+	s.link(s.host)
 	s.write("a.words", "k v\na 1\nb 2\n")
 	s.write("b.words", "k v\na 1\nb 3\nc 4\n")
 	return s
@@ -87,7 +88,7 @@ func (s *site) script(folder, name, commands string) string {
 }
 
 func (s *site) command(args string) *exec.Cmd {
-	cmd := exec.CommandContext(s.Context(), s.path("bin/tieout"), strings.Fields(args)...)
+	cmd := exec.CommandContext(s.Context(), s.path(s.host), strings.Fields(args)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = s.dir, s.env, strings.NewReader(s.stdin)
 	return cmd
 }

@@ -66,6 +66,13 @@ func (w *words) Warnings() []string {
 	return nil
 }
 
+func (w *words) Suspicions() []sdk.Suspicion {
+	if w.then != "suspect" {
+		return nil
+	}
+	return []sdk.Suspicion{{Kind: "odd", Evidence: "the words look odd", Fix: []sdk.Setting{{Name: "then", Value: "end", Option: true}}}}
+}
+
 func (w *words) Read(ctx context.Context, b *sdk.Batch) error {
 	for i, line := range w.lines[1:] {
 		for word := range strings.FieldsSeq(line) {
@@ -75,6 +82,9 @@ func (w *words) Read(ctx context.Context, b *sdk.Batch) error {
 	}
 	if w.lines = w.lines[:1]; len(b.Rows) > 0 {
 		return nil
+	}
+	if w.then == "stray" {
+		b.AppendString("stray")
 	}
 	if err := misbehave(ctx, w.then, w.secrets); err != nil {
 		return err

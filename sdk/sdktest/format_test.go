@@ -25,8 +25,11 @@ type words struct {
 }
 
 func (w *words) Columns() []string {
-	if w.flaw == "invents columns" {
-		return []string{"a"}
+	switch w.flaw {
+	case "invents columns":
+		return []string{"a", "b", "c"}
+	case "outgrows its header":
+		return []string{"a", "b"}
 	}
 	return nil
 }
@@ -69,6 +72,8 @@ func (w *words) spoil(b *sdk.Batch) {
 	switch w.flaw {
 	case "panics":
 		panic("oops")
+	case "leaves a cell over":
+		b.AppendString("stray")
 	case "overruns":
 		b.Cells[0].Len += 100
 	case "counts lines down":
@@ -154,6 +159,13 @@ func wordsCase() sdktest.FormatCase {
 	return sdktest.FormatCase{Input: []byte("a b\n\xff\x00\nc d e\n"), Want: [][]string{{"a", "b"}, {"\xff\x00"}, {"c", "d", "e"}}}
 }
 
+func wantFlaw(t *testing.T, flaw string, err error, want string) {
+	t.Helper()
+	if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		t.Errorf("one that %s: got %v, want %q", flaw, err, want)
+	}
+}
+
 func TestSoundFormatsPass(t *testing.T) {
 	for _, kind := range []string{"stream", "pages", "file"} {
 		if err := sdktest.TestFormat(t.Context(), wordsFormat(kind), wordsCase(), sdktest.FormatCase{}); err != nil {
@@ -167,6 +179,8 @@ func TestFlawedFormatsFail(t *testing.T) {
 		"shouts its extension": "lower case",
 		"repeats an option":    "declared twice",
 		"invents columns":      "columns are",
+		"outgrows its header":  "row 3 has 3 fields but the header has 2",
+		"leaves a cell over":   "cells were left outside any row",
 		"cannot close":         "closing: stuck",
 		"never ends":           "does not end",
 		"swallows errors":      "was taken for its end",
@@ -182,9 +196,7 @@ func TestFlawedFormatsFail(t *testing.T) {
 		"trusts one read":      "trickles",
 		"changes the file":     "the file was changed",
 	} {
-		if err := sdktest.TestFormat(t.Context(), wordsFormat(flaw), wordsCase()); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("a format that %s: got %v, want %q", flaw, err, want)
-		}
+		wantFlaw(t, flaw, sdktest.TestFormat(t.Context(), wordsFormat(flaw), wordsCase()), want)
 	}
 }
 

@@ -16,12 +16,12 @@ import (
 	"github.com/tieout/tieout/sdk/internal/wire/pb"
 )
 
-// describe spells out everything that must survive the wire, a row at a time.
+// describe prints everything that must survive the wire, a row at a time.
 func describe(b *sdk.Batch) (rows []string) {
 	for i, row := range b.Rows {
 		text := fmt.Appendln(nil, b.Line+int64(row.Line), row.Width)
 		for record, j := b.Record(i), 0; j < record.Len(); j++ {
-			text = fmt.Appendf(text, "%d:%s", len(record.Field(j)), record.Field(j))
+			text = fmt.Appendf(text, "%t %d:%s", b.IsNull(int(firstCell(b, i))+j), len(record.Field(j)), record.Field(j))
 		}
 		rows = append(rows, string(text))
 	}
@@ -29,7 +29,7 @@ func describe(b *sdk.Batch) (rows []string) {
 }
 
 func roundTrip(b *sdk.Batch, columns projection) (rows []string, payloads int, err error) {
-	packed, err := new(packer).pack(b)
+	packed, err := (&packer{markNulls: true}).pack(b)
 	for _, payload := range packed {
 		var received sdk.Batch
 		err = errors.Join(err, unpack(&received, mem.BufferSlice{payload}, columns))
@@ -53,8 +53,12 @@ func TestBatchesSurviveTheWire(t *testing.T) {
 			for column := range width {
 				offset := rapid.IntRange(0, len(b.Data)).Draw(t, "offset")
 				cell := b.Data[offset:][:rapid.IntRange(0, len(b.Data)-offset).Draw(t, "length")]
-				b.Cells = append(b.Cells, sdk.Span{Off: uint32(offset), Len: uint32(len(cell))})
-				if columns == nil || slices.Contains(columns, column) {
+				wanted := columns == nil || slices.Contains(columns, column)
+				if offset%4 == 0 {
+					if b.AppendNull(); wanted {
+						want.AppendNull()
+					}
+				} else if b.Cells = append(b.Cells, sdk.Span{Off: uint32(offset), Len: uint32(len(cell))}); wanted {
 					want.Append(cell)
 				}
 			}
@@ -75,6 +79,9 @@ func TestLargeBatchesAreCutBetweenRows(t *testing.T) {
 		var b sdk.Batch
 		for row := range shape.rows {
 			b.Append(bytes.Repeat([]byte{byte(row)}, shape.size))
+			if row%7 == 0 {
+				b.AppendNull()
+			}
 			b.EndRow(int64(row) + 5)
 		}
 		if got, payloads, err := roundTrip(&b, nil); err != nil || payloads < 2 || !slices.Equal(got, describe(&b)) {

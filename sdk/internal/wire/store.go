@@ -187,7 +187,7 @@ func sendRange(ctx context.Context, call stream, store sdk.Store, asked *pb.Stor
 	}
 	defer func() { err = cmp.Or(err, body.Close()) }()
 	for err == nil {
-		buffer, size := buffers.Get(payloadBytes), 0
+		buffer, size := buffers.Get(int(min(max(asked.Length, 0)+1, payloadBytes))), 0
 		for size < len(*buffer) && err == nil {
 			var n int
 			n, err = body.Read((*buffer)[size:])
