@@ -52,8 +52,12 @@ func newCatalog(ctx context.Context, location string, request sqldb.Request) (*c
 		return nil, err
 	}
 	config.DBName = cmp.Or(request.Schema, config.DBName)
+	mode := "''" // the server's own would change how it describes tables
+	if request.Query != "" {
+		mode = "REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', '')"
+	}
 	// Were only the transaction read-only, DROP would commit it and succeed.
-	s, err := connect(ctx, config, "SET sql_mode = REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', '')",
+	s, err := connect(ctx, config, "SET sql_mode = "+mode,
 		"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY", "START TRANSACTION WITH CONSISTENT SNAPSHOT")
 	if err != nil {
 		return nil, err
