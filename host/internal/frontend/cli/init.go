@@ -60,9 +60,6 @@ func (g *initGrammar) run(ctx context.Context, a *app) error {
 		for _, warning := range sample.Warnings {
 			a.warn(warning)
 		}
-		for _, suspicion := range sample.Suspicions {
-			a.warnOf(suspicion)
-		}
 		src := &j.Sources[side]
 		profile.Anchor(src, sample.Format, folder)
 		if !utf8.ValidString(src.Location) {
@@ -70,6 +67,9 @@ func (g *initGrammar) run(ctx context.Context, a *app) error {
 		}
 	}
 	request.Sources = j.Sources
+	for _, suspicion := range request.Suspicions() {
+		a.warnOf(suspicion)
+	}
 	_, err = a.stdout.WriteString(write(request))
 	return err
 }

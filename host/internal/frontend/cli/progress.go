@@ -28,7 +28,8 @@ func (a *app) watch(j *job.Job, env *exec.Env) (stop func()) {
 			done.Store(int64(finished))
 			total.Store(int64(all))
 		}
-		return a.drawLater(gauge{"tables", done.Load, total.Load, func() string { return fmt.Sprintf("%d of %d", done.Load(), total.Load()) }})
+		atLeastOne := func() int64 { return max(total.Load(), 1) } // the total comes with the first table
+		return a.drawLater(gauge{"tables", done.Load, atLeastOne, func() string { return fmt.Sprintf("%d of %d", done.Load(), atLeastOne()) }})
 	case a.progress:
 		env.Watch = func(inputs ...*table.Input) func() {
 			var gauges []gauge

@@ -14,6 +14,16 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
+// Suspicions returns those of the samples that the profile will not settle.
+func (r Request) Suspicions() (open []sdk.Suspicion) {
+	p := &proposal{Request: r}
+	for side := range p.Samples {
+		p.skipTotals(side)
+		open = append(open, p.Samples[side].Suspicions...)
+	}
+	return open
+}
+
 // skipTotals drops the rows that a suspicion takes for a footer, and with them the suspicion.
 func (p *proposal) skipTotals(side int) {
 	sample, shape := &p.Samples[side], &p.Sources[side].Shape
@@ -92,7 +102,7 @@ func (p *proposal) writeSteps(out *draft, side int) {
 	}
 	list("names", src.Shape.Names)
 	if p.footers[side] != "" {
-		out.comment("Left out, since %s:", p.Redact(p.footers[side]))
+		out.comment("Without this, %s.", p.Redact(p.footers[side]))
 	}
 	if src.Shape.SkipFooter > 0 {
 		out.line("skip_footer = %d", src.Shape.SkipFooter)
