@@ -1,6 +1,7 @@
 package streamdiff
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -201,6 +202,9 @@ func (v *value) appendJSON(dst []byte) []byte {
 }
 
 func appendJSONString(dst []byte, text string) []byte {
-	encoded, _ := json.Marshal(text) // every string encodes
-	return append(dst, encoded...)
+	out := bytes.NewBuffer(dst)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
