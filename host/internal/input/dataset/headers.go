@@ -40,7 +40,9 @@ func (d *Dataset) openAtOnce() int {
 
 // readHeaders gives each file its layout. Of several errors, it returns the first file's.
 func (d *Dataset) readHeaders(ctx context.Context) error {
-	d.markEmptyFiles()
+	if d.markEmptyFiles(); d.shareHeader(ctx) {
+		return nil
+	}
 	var mu sync.Mutex
 	var distinct []*layout
 	layouts, errs := make([]*layout, len(d.Files)), make([]error, len(d.Files))

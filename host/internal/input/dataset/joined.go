@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -21,39 +20,6 @@ type splitter interface {
 	FirstRecord() (offset, lines int64)
 	NewDecoder(columns []int) table.Decoder
 	Dialect() string
-}
-
-// A textExtent says where a file's text lies in it.
-type textExtent struct {
-	Joinable bool
-	// Header and Rows are where those start in the stored bytes.
-	Header, Rows int64
-	// Unended says that the last line needs a line feed.
-	Unended bool
-}
-
-// measureText finds a file joinable if it is read as it is stored, and a line feed ends its lines.
-func measureText(text location.Bytes, first int64) textExtent {
-	if !text.Seekable() {
-		return textExtent{}
-	}
-	extent := textExtent{Header: text.Progress(0), Rows: text.Progress(first)}
-	byteBefore := func(offset int64) byte {
-		var one [1]byte
-		_, _ = text.ReadAt(one[:], offset-1) // a zero joins nothing
-		return one[0]
-	}
-	head, last := text.Head(), byteBefore(text.StoredSize()-extent.Header)
-	extent.Unended = last != '\n'
-	extent.Joinable = (last == '\n' || last >= ' ') && (first == 0 || byteBefore(first) == '\n') &&
-		bytes.Count(head, []byte("\r")) <= bytes.Count(head, []byte("\n")) && bytes.IndexByte(head, '\n') >= 0
-	return extent
-}
-
-func (d *Dataset) joinable() bool {
-	s := &d.Settings
-	return len(d.Layouts) == 1 && d.Layouts[0].Dialect != "" && len(d.Columns) > 0 && len(d.Columns) == len(d.Layouts[0].Names) &&
-		s.SkipFooter == 0 && len(s.Names) == 0 && !slices.ContainsFunc(d.Files, func(f file) bool { return !f.Empty && !f.Text.Joinable })
 }
 
 // A joined is the text of the files, end to end.

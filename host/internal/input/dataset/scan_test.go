@@ -25,8 +25,9 @@ type splitTable struct {
 // newSplitTable writes its files alike, or each in a way of its own.
 func newSplitTable(r *rand.Rand, alike bool) *splitTable {
 	s := &splitTable{files: map[string]string{}}
+	mixed := r.IntN(2) + 1 // 1 leaves even the marks and line endings the same
 	for i := range 1 + r.IntN(12) {
-		name, ending, swap := fmt.Sprintf("%02d.csv", i), []string{"\n", "\r\n"}[r.IntN(2)], !alike && r.IntN(2) == 0
+		name, ending, swap := fmt.Sprintf("%02d.csv", i), []string{"\n", "\r\n"}[r.IntN(mixed)], !alike && r.IntN(2) == 0
 		if !alike && r.IntN(2) == 0 {
 			name += ".gz"
 		}
@@ -37,7 +38,7 @@ func newSplitTable(r *rand.Rand, alike bool) *splitTable {
 			}
 			text.WriteString(id + "," + note + ending)
 		}
-		text.WriteString([]string{"", "\ufeff"}[r.IntN(2)])
+		text.WriteString([]string{"", "\ufeff"}[r.IntN(mixed)])
 		writeRow("id", "note")
 		line := 2
 		for row := range []int{0, 1, 40, 9000}[r.IntN(4)] {

@@ -25,11 +25,14 @@ type file struct {
 
 func openFile(ctx context.Context, location string, listed *sdk.Object) (*file, error) {
 	f := &file{File: os.Stdin}
-	if location != "-" {
-		var err error
-		if f.File, err = openInterruptibly(ctx, location); err != nil {
-			return nil, WithoutPath(err)
-		}
+	var err error
+	if listed != nil {
+		f.File, err = os.Open(location)
+	} else if location != "-" {
+		f.File, err = openInterruptibly(ctx, location)
+	}
+	if err != nil {
+		return nil, WithoutPath(err)
 	}
 	info, err := f.Stat()
 	switch {

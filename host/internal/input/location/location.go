@@ -82,10 +82,12 @@ type stored interface {
 }
 
 // Open opens a path, an object, or standard input for "-".
-func Open(ctx context.Context, location string, how Options) (Bytes, error) {
-	named, err := lookupEncoding(how.encoding)
-	if err != nil {
-		return nil, err
+func Open(ctx context.Context, location string, how Options) (_ Bytes, err error) {
+	var named charset
+	if how.encoding != "" {
+		if named, err = lookupEncoding(how.encoding); err != nil {
+			return nil, err
+		}
 	}
 	// Exact bytes are decompressed only under a name that says so.
 	unpack := how.text || isCompressed(location)
@@ -112,7 +114,10 @@ func Open(ctx context.Context, location string, how Options) (Bytes, error) {
 		return nil, err
 	}
 	if f.info != nil {
-		head := f.Head()
+		var head []byte
+		if unpack {
+			head = f.Head()
+		}
 		decoding, mark := named.forStart(head)
 		if (!unpack || compressionOf(head) == nil) && (!how.text || decoding == nil) {
 			if how.Digest {
