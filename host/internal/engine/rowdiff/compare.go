@@ -64,6 +64,11 @@ func (c *comparer) inOrder(kind Kind, find func() error) error {
 }
 
 func (c *comparer) store(kind Kind, r spill.Record) error {
+	if kind == OnlyLeft || kind == OnlyRight {
+		if err := c.looseHashes[kind-OnlyLeft].add(c.id, r.Lo); err != nil {
+			return err
+		}
+	}
 	if kind != c.ordered {
 		return c.findings[kind].Writer(c.id).Add(r.Hi, r.Lo, r.Data)
 	}
@@ -181,7 +186,12 @@ func (c *comparer) mismatch(column int) *columnTally {
 
 // single takes a one-sided row or a duplicate. A sample narrows only those on the left alone.
 func (c *comparer) single(kind Kind, side int, identity []byte, row storedRow) error {
-	c.load(side, row)
+	if c.observer != nil {
+		c.load(side, row)
+	} else {
+		c.match.Row[side] = row.number
+		pack.Split(c.match.Cells[side][:c.keys], row.cells)
+	}
 	if counts, err := c.announce(kind, identity); !counts {
 		return err
 	}
@@ -211,13 +221,16 @@ func (c *comparer) checkText(side int, row storedRow) {
 	if row.number >= *first || isASCII(row.cells) {
 		return
 	}
-	if slices.ContainsFunc(c.match.Cells[side][:c.compared], func(cell []byte) bool { return !utf8.Valid(cell) }) {
+	if c.load(side, row); slices.ContainsFunc(c.match.Cells[side][:c.compared], func(cell []byte) bool { return !utf8.Valid(cell) }) {
 		*first = row.number
 	}
 }
 
 func isASCII(text []byte) bool {
 	var high uint64
+	for ; len(text) >= 32; text = text[32:] {
+		high |= binary.LittleEndian.Uint64(text) | binary.LittleEndian.Uint64(text[8:]) | binary.LittleEndian.Uint64(text[16:]) | binary.LittleEndian.Uint64(text[24:])
+	}
 	for ; len(text) >= 8; text = text[8:] {
 		high |= binary.LittleEndian.Uint64(text)
 	}

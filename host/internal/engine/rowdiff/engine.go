@@ -44,7 +44,9 @@ type Engine struct {
 
 	workers  []*comparer          // each made when it is first needed
 	findings [kinds]*spill.Sorter // by row
-	tally    tally
+	// looseHashes has the Lo of each side's one-sided findings.
+	looseHashes [2]*hashList
+	tally       tally
 }
 
 // New checks a diff's settings and returns its engine. Of the shapes, it does the summing.
@@ -63,6 +65,7 @@ func New(spec *job.Rows, shapes [2]job.Shape, space *spill.Space) (*Engine, erro
 	for kind := range e.findings {
 		e.findings[kind] = space.NewSorter(0, 8)
 	}
+	e.looseHashes = [2]*hashList{newHashList(space), newHashList(space)}
 	if !spec.MatchOnly {
 		e.groupings = [][]int{nil}
 		if spec.SampleSize > 0 {

@@ -25,6 +25,8 @@ const (
 	rowMask         = 1<<rowBits - 1
 	// segmentEntries gives each partition a few kilobytes at a time, which is worth a disk read.
 	segmentEntries = 1<<16 - 1
+	// cachedSegmentEntries stay in a core's cache, and serve while the index is in memory.
+	cachedSegmentEntries = 1<<14 - 1
 )
 
 // A segment is some entries in the spill file, grouped by partition.
@@ -65,6 +67,7 @@ type indexBuilder struct {
 	starts     []byte
 	pending    []entry
 	partitions []uint8 // of the pending entries
+	limit      int     // of pending
 	counts     [indexPartitions]uint16
 	staged     []entry
 	_          [64]byte // keeps neighbouring builders off one cache line
@@ -120,6 +123,7 @@ func (s *indexSide) Consume(c *table.Chunk) error {
 		return err
 	}
 	if b.slots == nil {
+		b.limit = s.segmentLimit()
 		b.chunkHasher = chunkHasher{index: s.index, side: s.side, slots: s.newEncoder(s.side, s.hashed(), s.inputs[s.side].Slot).slots}
 	}
 	if err := b.hashChunk(c); err != nil {
@@ -127,34 +131,42 @@ func (s *indexSide) Consume(c *table.Chunk) error {
 	}
 	for done := 0; done < c.Len(); {
 		done += b.take(done, c)
-		if len(b.pending) == segmentEntries {
+		if len(b.pending) == b.limit {
 			if err := s.flush(b); err != nil {
 				return err
 			}
+			b.limit = s.segmentLimit()
 		}
 	}
 	return nil
 }
 
+func (x *index) segmentLimit() int {
+	if x.space.FreeFileMemory() > x.space.FileMemory()/2 {
+		return cachedSegmentEntries
+	}
+	return segmentEntries
+}
+
 // take makes entries of the chunk's rows from the given one on, until the segment is full.
 func (b *indexBuilder) take(from int, c *table.Chunk) int {
 	had := len(b.pending)
-	n := min(len(b.keyHashes)-from, segmentEntries-had)
+	n := min(len(b.keyHashes)-from, b.limit-had)
 	if min(cap(b.pending), cap(b.partitions)) < had+n {
 		room := n
 		if had > 0 {
-			room = segmentEntries - had
+			room = b.limit - had
 		}
 		b.pending, b.partitions = slices.Grow(b.pending, room), slices.Grow(b.partitions, room)
 	}
 	b.pending, b.partitions = b.pending[:had+n], b.partitions[:had+n]
 	entries, partitions, rowHashes := b.pending[had:][:n], b.partitions[had:][:n], b.rowHashes[from:][:n]
-	row, hashMask := uint64(c.First)+uint64(from), b.hashMask
+	row, hashMask, counts := uint64(c.First)+uint64(from), b.hashMask, &b.counts
 	for i, hash := range b.keyHashes[from:][:n] {
 		// Keys that count up leave a pattern in a single product; one more scatters them.
 		hash = fold(hash, 0x9E3779B97F4A7C15) & hashMask
 		entries[i], partitions[i] = entry{rowHashes[i], hash<<8&^(1<<tagShift-1) | (row + uint64(i))}, uint8(hash>>56)
-		b.counts[hash>>56]++
+		counts[hash>>56]++
 	}
 	if c.Numbers != nil {
 		for i, number := range c.Numbers[from:][:n] {
@@ -171,7 +183,7 @@ func (s *indexSide) flush(b *indexBuilder) (err error) {
 	}
 	seg, size := &segment{}, int64(len(b.pending))*entryBytes
 	reserved := size
-	if len(b.pending) == segmentEntries {
+	if len(b.pending) == b.limit {
 		reserved += entryBytes // keeps full segments from straddling the file's slabs
 	}
 	if seg.offset, err = s.entries.Reserve(reserved); err != nil {

@@ -63,16 +63,25 @@ func isBlank(cell []byte) bool { return len(text.Trim(cell)) == 0 }
 
 func (i *inspector) countBlankKeys(c *table.Chunk) (count int64) {
 	in, key := i.inputs[i.side], i.stored[i.side][:i.keys]
-	first, data, cells, stride, isText := in.Slot(key[0]), c.Data[:cap(c.Data)], c.Cells, c.Stride, len(c.Vectors) == 0
-	for row := range c.Len() {
-		if isText {
-			if cell := cells[row*stride+first]; data[cell.Off]-'!' <= '~'-'!' && cell.Len > 0 {
-				continue
-			}
-		}
+	first, row := in.Slot(key[0]), 0
+	if len(c.Vectors) == 0 {
+		row = countVisible(c.Data[:cap(c.Data)], c.Cells[first:], c.Stride)
+	} else if slices.ContainsFunc(key, func(position int) bool { return neverBlank(&c.Vectors[in.Slot(position)]) }) {
+		return 0
+	}
+	for ; row < c.Len(); row++ {
 		if isBlankAt(c, row, first) && !slices.ContainsFunc(key, func(position int) bool { return !isBlankAt(c, row, in.Slot(position)) }) {
 			count++
 		}
+	}
+	return count
+}
+
+// countVisiblePortable counts cells[0], cells[stride] and so on, until one is empty or starts with
+// a byte that may be white space.
+func countVisiblePortable(data []byte, cells []sdk.Span, stride int) (count int) {
+	for at := 0; at < len(cells) && cells[at].Len > 0 && int8(data[cells[at].Off]) > ' '; at += stride {
+		count++
 	}
 	return count
 }

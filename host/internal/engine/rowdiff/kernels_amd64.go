@@ -14,6 +14,15 @@ func (h *hasher) add(states []uint64, data []byte, cells []sdk.Span, stride int)
 	}
 }
 
+func (h *hasher) addTrimmed(states []uint64, data []byte, cells []sdk.Span, stride int) {
+	if len(states) == 0 {
+		return
+	}
+	if done := hashTrimmedCells(h, states, data, cells[:(len(states)-1)*stride+1], stride); done < len(states) {
+		h.addTrimmedPortable(states[done:], data, cells[done*stride:], stride)
+	}
+}
+
 func (h *hasher) records(hashes []uint64, written []byte, starts []uint32) {
 	if len(hashes) > 0 {
 		done := hashRecords(h, hashes, written, starts[:len(hashes)+1])
@@ -30,6 +39,17 @@ func hashRecords(h *hasher, hashes []uint64, written []byte, starts []uint32) (d
 //
 //go:noescape
 func hashCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
+
+// hashTrimmedCells stops where hashCells does.
+//
+//go:noescape
+func hashTrimmedCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
+
+//go:noescape
+func foldASCII(dst, text []byte) bool
+
+//go:noescape
+func countVisible(data []byte, cells []sdk.Span, stride int) (count int)
 
 // scatter is scatterPortable with prefetching: no CPU follows that many streams of writes itself.
 //

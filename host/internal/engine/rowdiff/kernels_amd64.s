@@ -61,6 +61,137 @@ done:
 	MOVQ BX, done+88(FP)
 	RET
 
+// func hashTrimmedCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
+TEXT ·hashTrimmedCells(SB), NOSPLIT, $0-96
+	MOVQ h+0(FP), R8
+	MOVQ states_base+8(FP), DI
+	MOVQ data_base+32(FP), R9
+	MOVQ data_len+40(FP), R10
+	MOVQ cells_base+56(FP), R11
+	MOVQ stride+80(FP), R12
+	MOVQ hasher_word(R8), R13
+	MOVQ $0x100003e00, R15 // a bit for each byte of white space
+	SUBQ $16, R10
+	XORL BX, BX
+
+cell:
+	MOVL  (R11), SI
+	MOVL  4(R11), CX
+	LEAQ  (SI)(CX*1), AX
+	CMPQ  AX, R10
+	JGT   done
+	ADDQ  R9, SI
+	TESTL CX, CX
+	JEQ   trimmed
+
+back:
+	CMPB -1(SI)(CX*1), $' '
+	JLS  lowBack
+
+front:
+	CMPB (SI), $' '
+	JLS  lowFront
+
+trimmed:
+	MOVQ (DI)(BX*8), DX
+	HASH
+	MOVQ DX, (DI)(BX*8)
+	LEAQ (R11)(R12*8), R11
+	INCQ BX
+	CMPQ BX, states_len+16(FP)
+	JLT  cell
+
+done:
+	MOVQ BX, done+88(FP)
+	RET
+
+lowBack:
+	MOVBLZX -1(SI)(CX*1), AX
+	BTQ     AX, R15
+	JCC     front
+	DECL    CX
+	JNE     back
+	JMP     trimmed
+
+lowFront:
+	MOVBLZX (SI), AX
+	BTQ     AX, R15
+	JCC     trimmed
+	INCQ    SI
+	DECL    CX
+	JMP     front // the last byte is no white space
+
+// FOLD copies the 16 bytes at offset in lower case. Adding X1 takes just the capitals below X2.
+#define FOLD(offset) \
+	MOVOU   offset(SI)(BX*1), X0 \
+	POR     X0, X4               \
+	MOVO    X0, X5               \
+	MOVO    X2, X6               \
+	PADDB   X1, X5               \
+	PCMPGTB X5, X6               \
+	PAND    X3, X6               \
+	POR     X6, X0               \
+	MOVOU   X0, offset(DI)(BX*1)
+
+// func foldASCII(dst, text []byte) bool
+TEXT ·foldASCII(SB), NOSPLIT, $0-49
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   text_base+24(FP), SI
+	MOVQ   text_len+32(FP), CX
+	MOVL   $0x3f3f3f3f, AX
+	MOVQ   AX, X1
+	PSHUFD $0, X1, X1
+	MOVL   $0x9a9a9a9a, AX
+	MOVQ   AX, X2
+	PSHUFD $0, X2, X2
+	MOVL   $0x20202020, AX
+	MOVQ   AX, X3
+	PSHUFD $0, X3, X3
+	PXOR   X4, X4
+	XORL   BX, BX
+	JMP    more
+
+block:
+	FOLD(0)
+	FOLD(16)
+	ADDQ $32, BX
+
+more:
+	CMPQ     BX, CX
+	JLT      block
+	PMOVMSKB X4, AX
+	TESTL    AX, AX
+	SETEQ    ret+48(FP)
+	RET
+
+// func countVisible(data []byte, cells []sdk.Span, stride int) (count int)
+TEXT ·countVisible(SB), NOSPLIT, $0-64
+	MOVQ data_base+0(FP), SI
+	MOVQ cells_base+24(FP), DI
+	MOVQ cells_len+32(FP), CX
+	MOVQ stride+48(FP), DX
+	LEAQ (DI)(CX*8), CX
+	XORL BX, BX
+	JMP  more
+
+cell:
+	MOVL 4(DI), AX
+	TESTL AX, AX
+	JEQ  done
+	MOVL (DI), AX
+	CMPB (SI)(AX*1), $' '
+	JLE  done
+	INCQ BX
+	LEAQ (DI)(DX*8), DI
+
+more:
+	CMPQ DI, CX
+	JCS  cell
+
+done:
+	MOVQ BX, count+56(FP)
+	RET
+
 // func hashRecords(h *hasher, hashes []uint64, written []byte, starts []uint32) (done int)
 TEXT ·hashRecords(SB), NOSPLIT, $0-88
 	MOVQ h+0(FP), R8

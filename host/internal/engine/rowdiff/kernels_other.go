@@ -8,6 +8,16 @@ func (h *hasher) add(states []uint64, data []byte, cells []sdk.Span, stride int)
 	h.addPortable(states, data, cells, stride)
 }
 
+func (h *hasher) addTrimmed(states []uint64, data []byte, cells []sdk.Span, stride int) {
+	h.addTrimmedPortable(states, data, cells, stride)
+}
+
+func foldASCII(dst, text []byte) bool { return foldASCIIPortable(dst, text) }
+
+func countVisible(data []byte, cells []sdk.Span, stride int) int {
+	return countVisiblePortable(data, cells, stride)
+}
+
 func (h *hasher) records(hashes []uint64, written []byte, starts []uint32) {
 	h.recordsPortable(hashes, written, starts)
 }

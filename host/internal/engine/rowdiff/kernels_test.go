@@ -17,7 +17,7 @@ func FuzzHashKernelsAgreeWithTheirTwins(f *testing.F) {
 		const size, padding = 300, 16
 		data := make([]byte, size+padding)
 		for i := range data {
-			data[i] = []byte{byte(random.Uint32()), '\n', '\r', 0}[random.IntN(4)]
+			data[i] = []byte{byte(random.Uint32()), '\n', '\r', ' ', 0, byte(random.IntN(128))}[random.IntN(6)]
 		}
 		rows, stride := random.IntN(50), 1+random.IntN(3)
 		cells := make([]sdk.Span, rows*stride)
@@ -29,6 +29,13 @@ func FuzzHashKernelsAgreeWithTheirTwins(f *testing.F) {
 		for range 2 {
 			h.add(got, data, cells, stride)
 			h.addPortable(want, data, cells, stride)
+			h.addTrimmed(got, data, cells, stride)
+			h.addTrimmedPortable(want, data, cells, stride)
+		}
+		for at := range cells {
+			if got, want := countVisible(data, cells[at:], stride), countVisiblePortable(data, cells[at:], stride); got != want {
+				t.Errorf("%d cells are visible, not %d", want, got)
+			}
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("cells: got %x, want %x", got, want)
@@ -61,6 +68,22 @@ func TestHashTellsApartRowsThatDifferInOneBitOrBoundary(t *testing.T) {
 				t.Fatalf("bit %d with a boundary at %d repeats a hash", bit, cut)
 			}
 			seen[state[0]] = true
+		}
+	}
+}
+
+func TestFoldingChangesOnlyCapitals(t *testing.T) {
+	for _, fold := range []func(dst, text []byte) bool{foldASCII, foldASCIIPortable} {
+		for c := range 256 {
+			text, got := make([]byte, 2*foldBytes), make([]byte, 2*foldBytes)
+			text[c%len(text)] = byte(c)
+			ascii := fold(got, text)
+			if 'A' <= c && c <= 'Z' {
+				text[c%len(text)] += 'a' - 'A'
+			}
+			if !slices.Equal(got, text) || ascii != (c < 128) {
+				t.Errorf("byte %#x gives %x and %t", c, got, ascii)
+			}
 		}
 	}
 }

@@ -3,7 +3,6 @@ package rowdiff
 import (
 	"cmp"
 	"context"
-	"math/bits"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,30 +23,18 @@ func (c *comparer) looseHash(side int) uint64 {
 }
 
 // diagnoseKeys pairs one-sided keys that look alike, in input order, and says how they differ.
-// Only the keys whose loose hash the other side seems to have are sorted.
+// Only the keys whose loose hash both sides seem to have are sorted.
 func (e *Engine) diagnoseKeys(ctx context.Context) error {
-	oneSided := [2]*spill.Sorter{e.findings[OnlyLeft], e.findings[OnlyRight]}
-	if oneSided[job.Left].Count() == 0 || oneSided[job.Right].Count() == 0 {
-		return nil
-	}
-	var filters [2]bloomFilter
-	workers, sorted := e.space.Workers(), e.space.NewSorter(partitionBits, 4)
-	defer sorted.Discard()
-	err := spill.Each(ctx, workers, len(filters), func(_, side int) error {
-		filters[side] = newBloomFilter(oneSided[side].Count(), e.space.WorkerMemory()/4)
-		var m spill.Merger
-		for m.Start(oneSided[side], 0); m.NextUntil(ctx); {
-			filters[side].add(m.Lo)
-		}
-		return m.Close()
-	})
-	if err != nil {
+	shared, err := sharedHashes(ctx, e.looseHashes, e.space.WorkerMemory()/4)
+	if err != nil || shared == nil {
 		return err
 	}
-	err = spill.Each(ctx, workers, len(filters), func(worker, side int) (err error) {
+	workers, sorted := e.space.Workers(), e.space.NewSorter(partitionBits, 4)
+	defer sorted.Discard()
+	err = spill.Each(ctx, workers, len(e.inputs), func(worker, side int) (err error) {
 		var m spill.Merger
-		for m.Start(oneSided[side], 0); err == nil && m.NextUntil(ctx); {
-			if filters[1-side].mayHave(m.Lo) {
+		for m.Start(e.findings[OnlyLeft+Kind(side)], 0); err == nil && m.NextUntil(ctx); {
+			if shared.mayHave(m.Lo) {
 				err = sorted.Writer(worker).Add(m.Lo, rowPlace(side, int64(m.Hi)), pack.Prefix(m.Data, e.keys))
 			}
 		}
@@ -92,27 +79,4 @@ func (c *comparer) pairLookalikes(ctx context.Context, m *spill.Merger) error {
 		}
 	}
 	return m.Close()
-}
-
-// A bloomFilter keeps all the bits of a hash in one word.
-type bloomFilter []uint64
-
-func newBloomFilter(hashes int64, mostBytes int) bloomFilter {
-	const hashesPerWord = 6
-	return make(bloomFilter, min(hashes/hashesPerWord, int64(mostBytes/8))+1)
-}
-
-func (f bloomFilter) place(hash uint64) (word *uint64, mask uint64) {
-	at, _ := bits.Mul64(hash, uint64(len(f)))
-	return &f[at], 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
-}
-
-func (f bloomFilter) add(hash uint64) {
-	word, mask := f.place(hash)
-	*word |= mask
-}
-
-func (f bloomFilter) mayHave(hash uint64) bool {
-	word, mask := f.place(hash)
-	return *word&mask == mask
 }

@@ -9,8 +9,8 @@ import (
 // foldBytes divides the length of what foldASCII is given.
 const foldBytes = 32
 
-// foldASCII copies text with its ASCII letters in lower case, and reports whether all of it is ASCII.
-func foldASCII(dst, text []byte) bool {
+// foldASCIIPortable copies text with its ASCII letters in lower case, and reports whether all of it is ASCII.
+func foldASCIIPortable(dst, text []byte) bool {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	var all uint64
 	for dst = dst[:len(text)]; len(text) >= 8 && len(dst) >= 8; dst, text = dst[8:], text[8:] {
@@ -23,18 +23,18 @@ func foldASCII(dst, text []byte) bool {
 	return all&highs == 0
 }
 
-// trimSpans sets each span to the next of cells[0], cells[stride] and so on, less any ASCII white
-// space around it.
-func trimSpans(spans []sdk.Span, data []byte, cells []sdk.Span, stride int) {
+// addTrimmedPortable is addPortable for the cells less any ASCII white space around them.
+func (h *hasher) addTrimmedPortable(states []uint64, data []byte, cells []sdk.Span, stride int) {
 	isSpace := func(c byte) bool { return c <= ' ' && (c == ' ' || c-'\t' <= '\r'-'\t') }
-	for i := range spans {
-		cell := cells[i*stride]
-		for cell.Len > 0 && isSpace(data[cell.Off+cell.Len-1]) {
-			cell.Len--
+	for i, state := range states {
+		at := int(cells[i*stride].Off)
+		end := at + int(cells[i*stride].Len)
+		for at < end && isSpace(data[end-1]) {
+			end--
 		}
-		for cell.Len > 0 && isSpace(data[cell.Off]) {
-			cell.Off, cell.Len = cell.Off+1, cell.Len-1
+		for at < end && isSpace(data[at]) {
+			at++
 		}
-		spans[i] = cell
+		states[i] = h.hash(state, data, at, end)
 	}
 }

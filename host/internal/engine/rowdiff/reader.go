@@ -90,10 +90,13 @@ func (r *tableReader) gather(p *pendingPage, kind Kind) {
 	p.records, p.from, p.to = p.records[:0], 0, math.MaxInt
 	layout := r.spec.Layout
 	for room := pageBytes; r.holding && room > 0; r.holding = r.merger.Next() {
-		size, repeats := int(r.merger.StoredSize()), 1
-		if kind == Paired && !layout.RowPerKey && !layout.OmitRows {
-			repeats, _ = pack.CutNumber(r.merger.Data)
+		if kind != Paired || layout.RowPerKey || layout.OmitRows {
+			p.records = r.merger.AppendRun(p.records, room)
+			room = pageBytes - len(p.records)
+			continue
 		}
+		size := int(r.merger.StoredSize())
+		repeats, _ := pack.CutNumber(r.merger.Data)
 		if fitting := max(pageBytes/size, 1); repeats > fitting {
 			if len(p.records) == 0 {
 				p.records, p.from, p.to = r.merger.Append(p.records), r.sent, r.sent+fitting

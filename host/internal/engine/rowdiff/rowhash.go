@@ -135,7 +135,7 @@ func (h *chunkHasher) addValue(c *table.Chunk, column int) {
 
 func (h *chunkHasher) fold(c *table.Chunk) {
 	if len(h.folded) == 0 {
-		size := (len(c.Data) + table.Padding) &^ (foldBytes - 1)
+		size := (len(c.Data) + foldBytes) &^ (foldBytes - 1)
 		h.folded = slices.Grow(h.folded, size+table.Padding)[:size]
 		whole := len(c.Data) &^ (foldBytes - 1)
 		tail := [foldBytes]byte{}
@@ -146,17 +146,16 @@ func (h *chunkHasher) fold(c *table.Chunk) {
 }
 
 func (h *chunkHasher) addLoose(states []uint64, c *table.Chunk, slot int, trims, folds bool) {
-	data, cells, stride := c.Data[:cap(c.Data)], c.Cells[slot:], c.Stride
+	data := c.Data[:cap(c.Data)]
 	if folds {
 		h.fold(c)
 		data = h.folded[:cap(h.folded)]
 	}
 	if trims {
-		h.spans = slices.Grow(h.spans[:0], len(states))[:len(states)]
-		trimSpans(h.spans, data, cells, stride)
-		cells, stride = h.spans, 1
+		h.hasher.addTrimmed(states, data, c.Cells[slot:], c.Stride)
+	} else {
+		h.hasher.add(states, data, c.Cells[slot:], c.Stride)
 	}
-	h.hasher.add(states, data, cells, stride)
 }
 
 // scaleUp has the factor that takes each scale to the greatest that addNumbers hashes.

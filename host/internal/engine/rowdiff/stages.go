@@ -81,7 +81,7 @@ func (e *Engine) sendTally(send Sender) error {
 // Gather receives what the other stages sent. Finish follows, once all of that is in.
 func (e *Engine) Gather(channel int, r spill.Record) error {
 	if channel < tallyChannel {
-		return e.findings[channel].Take(r)
+		return e.worker(0).store(Kind(channel), r)
 	}
 	var t tally
 	if err := gob.NewDecoder(bytes.NewReader(r.Data)).Decode(&t); err != nil {

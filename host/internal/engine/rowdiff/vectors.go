@@ -110,6 +110,8 @@ func (h *chunkHasher) hashStrings(buffer []uint64, s *sdk.Strings) []uint64 {
 	return hashes
 }
 
+func neverBlank(v *sdk.Vector) bool { return v.Type.Kind != sdk.KindText && len(v.Nulls) == 0 }
+
 // isBlankAt reports whether a chunk's cell or value is null, empty or white space.
 func isBlankAt(c *table.Chunk, row, slot int) bool {
 	if len(c.Vectors) == 0 {

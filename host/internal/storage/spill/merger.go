@@ -3,6 +3,7 @@ package spill
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -142,6 +143,34 @@ func (m *Merger) NextUntil(ctx context.Context) bool {
 		m.unchecked, m.err = 0, ctx.Err()
 	}
 	return m.Next()
+}
+
+// AppendRun appends the stored form of the current record and of those that directly follow it in
+// its run, up to about most bytes. The last of them becomes the current record. Copying first and
+// finding the records afterwards spares a cache miss for each.
+func (m *Merger) AppendRun(dst []byte, most int) []byte {
+	winner := m.losers[0]
+	c, rival := &m.cursors[winner], uint64(math.MaxUint64)
+	for node := (int(winner) + len(m.losers)) / 2; node > 0; node /= 2 {
+		rival = min(rival, m.heads[m.losers[node]].hi)
+	}
+	dst = append(dst, c.stored...)
+	if len(c.window) < headerBytes || binary.LittleEndian.Uint64(c.window) >= rival {
+		return dst
+	}
+	// Where Hi numbers rows, little more than this can come before the rival.
+	size := min(most, len(c.window), int(min(rival-m.Hi, uint64(most)))*2*len(c.stored))
+	start, end := len(dst), 0
+	dst = append(dst, c.window[:size]...)
+	for copied := dst[start:]; end+headerBytes <= size; {
+		next := end + storedSize(copied[end:])
+		if next > size || binary.LittleEndian.Uint64(copied[end:]) >= rival {
+			break
+		}
+		c.stored, end = c.window[end:next], next
+	}
+	c.window, m.Record = c.window[end:], load(c.stored)
+	return dst[:start+end]
 }
 
 func (m *Merger) stored() []byte { return m.cursors[m.losers[0]].stored }

@@ -35,18 +35,6 @@ func (r Record) Append(dst []byte) []byte {
 	return append(append(dst, header[:]...), r.Data...)
 }
 
-// BeginRecord appends a header to which the caller appends the data. EndRecord completes it.
-func BeginRecord(dst []byte, hi, lo uint64) []byte {
-	dst = append(dst, make([]byte, headerBytes)...)
-	putHeader(dst[len(dst)-headerBytes:], hi, lo, 0)
-	return dst
-}
-
-// EndRecord completes the record that takes up all of stored.
-func EndRecord(stored []byte) {
-	binary.LittleEndian.PutUint32(stored[16:], uint32(len(stored)-headerBytes))
-}
-
 // StoredSize returns the length of the record's stored form.
 func (r Record) StoredSize() int64 { return headerBytes + int64(len(r.Data)) }
 

@@ -75,6 +75,9 @@ func TestSorterOrdersRecordsUnderAnyBudget(t *testing.T) {
 		for partition := range sorter.Partitions() {
 			for m.Start(sorter, partition); m.Next(); {
 				got = append(got, Record{m.Hi, m.Lo, bytes.Clone(m.Data)})
+				for rest := m.AppendRun(nil, random.IntN(2)*random.IntN(9000))[got[len(got)-1].StoredSize():]; len(rest) > 0; rest = rest[storedSize(rest):] {
+					got = append(got, load(rest))
+				}
 			}
 			must(t, m.Close())
 		}
