@@ -17,13 +17,18 @@ type projection struct {
 	copies         []slotCopy
 }
 
-// A slotCopy takes a cell from one slot of the row that was read to one of the row that is made.
-type slotCopy struct{ from, to int }
+// A slotCopy takes neighbouring cells from the row that was read to the row that is made.
+type slotCopy struct{ from, to, count int }
 
 func (p *projection) planCopies() {
 	for to, column := range p.columns {
-		if from, _ := slices.BinarySearch(p.reads, column); p.derived[column] == nil {
-			p.copies = append(p.copies, slotCopy{from, to})
+		from, _ := slices.BinarySearch(p.reads, column)
+		switch last := len(p.copies) - 1; {
+		case p.derived[column] != nil:
+		case last >= 0 && p.copies[last].from+p.copies[last].count == from && p.copies[last].to+p.copies[last].count == to:
+			p.copies[last].count++
+		default:
+			p.copies = append(p.copies, slotCopy{from, to, 1})
 		}
 	}
 }
@@ -67,20 +72,19 @@ func (t *transform) apply(c *table.Chunk) error {
 }
 
 func (t *transform) copyCells(c *table.Chunk, rows []int32) {
-	read, stride := c.Stride, len(t.columns)
-	if len(t.copies) == read && read == stride { // whole rows move, a run of neighbours at a time
+	from, to, read, stride := c.Cells, t.cells, c.Stride, len(t.columns)
+	if len(t.copies) == 1 && t.copies[0].count == read && read == stride { // whole rows move, a run of them at a time
 		for first, next := 0, 1; first < len(rows); first, next = next, next+1 {
 			for next < len(rows) && rows[next] == rows[next-1]+1 {
 				next++
 			}
-			copy(t.cells[first*stride:next*stride], c.Cells[int(rows[first])*stride:])
+			copy(to[first*stride:next*stride], from[int(rows[first])*stride:])
 		}
 		return
 	}
-	for _, slots := range t.copies {
-		from, to := c.Cells, t.cells[slots.to:]
-		for i, row := range rows {
-			to[i*stride] = from[int(row)*read+slots.from]
+	for i, row := range rows {
+		for _, slots := range t.copies {
+			copy(to[i*stride+slots.to:][:slots.count], from[int(row)*read+slots.from:])
 		}
 	}
 }

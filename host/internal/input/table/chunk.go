@@ -38,6 +38,7 @@ type Chunk struct {
 	Starts  []uint32
 
 	side         *side
+	uneven       bool // some row was not as wide as the header
 	numberBuffer []int64
 }
 

@@ -10,24 +10,36 @@ import (
 
 // findRepeatedHeaders returns the rows of a chunk, not yet shaped, that hold the header's names.
 func (s *side) findRepeatedHeaders(c *Chunk) (places []rowPlace) {
-	const byteOrderMark = 3 // which files that were joined still have
-	if c.Stride == 0 {
+	if c.Stride == 0 || len(c.Rows) == 0 {
 		return nil
 	}
 	slot := c.Stride - 1
-	name, cells, data := s.in.Columns[s.Reads[slot]], c.Cells, c.Data
-	if name == "" {
-		return nil
-	}
-	for at, last := slot, name[len(name)-1]; at < len(cells); at += slot + 1 {
-		cell := cells[at]
-		if extra := int(cell.Len) - len(name); (extra == 0 || extra == byteOrderMark) && data[cell.Off+cell.Len-1] == last {
-			if row := at / c.Stride; bytes.HasSuffix(c.Cell(row, slot), []byte(name)) && s.isHeader(c, row) {
-				places = append(places, rowPlace{c.Number(row), c.line(row)})
-			}
+	name := s.in.Columns[s.Reads[slot]]
+	for at := slot; name != ""; at += c.Stride {
+		if at = nextLike(c.Cells, c.Data, at, c.Stride, name); at >= len(c.Cells) {
+			break
+		}
+		if row := at / c.Stride; bytes.HasSuffix(c.Cell(row, slot), []byte(name)) && s.isHeader(c, row) {
+			places = append(places, rowPlace{c.Number(row), c.line(row)})
 		}
 	}
 	return places
+}
+
+// nextLike finds a cell with the last byte of a name and its length, or that with the byte order mark
+// that a file keeps when it is joined to another. Every row passes here, so it makes no calls.
+//
+//go:noinline
+func nextLike(cells []sdk.Span, data []byte, at, stride int, name string) int {
+	const byteOrderMark = 3
+	length, last := uint32(len(name)), name[len(name)-1]
+	for ; uint(at) < uint(len(cells)); at += stride {
+		cell := cells[at]
+		if extra := cell.Len - length; (extra == 0 || extra == byteOrderMark) && data[cell.Off+cell.Len-1] == last {
+			break
+		}
+	}
+	return at
 }
 
 func (s *side) isHeader(c *Chunk, row int) bool {

@@ -41,6 +41,9 @@ func (s *side) checkWidths(c *Chunk) (err error) {
 		c.endAtShortRow(s.Reads)
 	} else if in.Columns != nil {
 		want := uint32(in.schema.Width)
+		if c.uneven = slices.ContainsFunc(c.Rows, func(row sdk.Row) bool { return row.Width != want }); !c.uneven {
+			return nil
+		}
 		if row := slices.IndexFunc(c.Rows, func(row sdk.Row) bool { return row.Width > want }); row >= 0 {
 			err = &sdk.InputError{Record: c.record(row), RecordLine: c.line(row), Field: int(want) + 1, Err: in.tooWide(c.Rows[row].Width)}
 			c.truncate(row)
@@ -79,7 +82,7 @@ func (s *side) checkPadding(c *Chunk) error {
 func (s *side) padRows(c *Chunk) {
 	in := s.in
 	source, table := uint32(in.schema.Width), uint32(len(in.Columns))
-	if in.steps == nil && !slices.ContainsFunc(c.Rows, func(row sdk.Row) bool { return row.Width != table }) {
+	if in.steps == nil && !c.uneven {
 		return
 	}
 	var short ShortRows

@@ -40,7 +40,10 @@ func (c *compiler) daysBetween(x, y term) term {
 		}
 	}
 	return numeric(apply2(c.asTime(x), c.asTime(y), func(_ *Batch, _ int32, x, y moment) number {
-		return number{decimal.FromInt(x.value.Days() - y.value.Days()), x.present && y.present}
+		if !x.present || !y.present {
+			return number{}
+		}
+		return some(decimal.FromInt(x.value.Days() - y.value.Days()))
 	}))
 }
 

@@ -119,9 +119,11 @@ func (e *Expr) Filter(b *Batch, kept, rows []int32) []int32 {
 	kept = slices.Grow(kept, len(rows))
 	n, kept := len(kept), kept[:cap(kept)]
 	for _, row := range rows {
-		if kept[n] = row; truths[row].value {
-			n++
+		step := 0 // so that the compiler needs no branch
+		if truths[row].value {
+			step = 1
 		}
+		kept[n], n = row, n+step
 	}
 	release(b, truths)
 	return kept[:n]

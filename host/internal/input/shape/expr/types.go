@@ -30,7 +30,7 @@ func (k kind) String() string {
 
 func (k kind) isTime() bool { return k >= dateKind }
 
-// An optional is a value or, as its zero value is, a blank.
+// An optional is a value or a blank. A blank number or condition is always the zero value.
 type optional[T any] struct {
 	value   T
 	present bool
@@ -79,7 +79,7 @@ func (t term) asText() node[sdk.Span] {
 	case t.kind == truthKind:
 		return written(t.at, t.truth, func(value bool, dst []byte) []byte { return fmt.Append(dst, value) })
 	case t.kind == numberKind:
-		return written(t.at, t.number, decimal.Decimal.AppendString)
+		return writeNumbers(t.at, t.number)
 	case t.kind.isTime():
 		return written(t.at, t.time, datetime.Time.Append)
 	}
@@ -112,18 +112,23 @@ func parsed[T any](c *compiler, t term, parse func([]byte) (T, error)) node[opti
 	return func(b *Batch, rows []int32) []optional[T] {
 		texts, out := source(b, rows), borrow[optional[T]](b)
 		for _, row := range rows {
-			if b.isBlank(texts[row]) || !b.first(row) {
-				out[row] = optional[T]{}
-				continue
-			}
-			value, err := parse(b.bytes(texts[row]))
-			if out[row] = (optional[T]{value, err == nil}); err != nil {
-				b.failAt(row, texts[row], t.column, err)
-			}
+			out[row] = parseOne(b, row, texts[row], t.column, parse)
 		}
 		release(b, texts)
 		return out
 	}
+}
+
+func parseOne[T any](b *Batch, row int32, cell sdk.Span, column int, parse func([]byte) (T, error)) optional[T] {
+	if b.isBlank(cell) || !b.first(row) {
+		return optional[T]{}
+	}
+	value, err := parse(b.bytes(cell))
+	if err != nil {
+		b.failAt(row, cell, column, err)
+		return optional[T]{}
+	}
+	return some(value)
 }
 
 // readable fails unless a term is text of some kind, which may be read as the wanted type.
@@ -135,10 +140,13 @@ func (c *compiler) readable(t term, wanted kind) term {
 }
 
 func (c *compiler) asNumber(t term) node[number] {
-	if t.kind == numberKind {
+	switch {
+	case t.kind == numberKind:
 		return t.number
+	case t.kind == nullKind || t.isLiteralText():
+		return parsed(c, t, t.reader.Number)
 	}
-	return parsed(c, c.readable(t, numberKind), t.reader.Number)
+	return readNumbers(c.readable(t, numberKind))
 }
 
 func (c *compiler) asTime(t term) node[moment] {
