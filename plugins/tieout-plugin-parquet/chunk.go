@@ -41,7 +41,17 @@ type chunk struct {
 	in         *bufio.Reader
 	left       int64 // entries in the pages to come
 	dictionary *dictionary
-	held       int64 // bytes of the current page, unless it is the dictionary
+	held       int64       // bytes of the current page, unless it is the dictionary
+	loaded     *storedPage // the next page, if it has been read
+}
+
+// A storedPage is a page whose body has yet to be decompressed.
+type storedPage struct {
+	*page
+	header *format.PageHeader
+	count  int
+	skip   int64 // of its entries
+	codecs *codecs
 }
 
 // startGroup begins a row group. A leaf has an entry for each row, or more if it is within a list.
@@ -65,13 +75,26 @@ func (c *chunk) startGroup(group *format.RowGroup) {
 // nextPage decodes the next page that has entries. It passes over whole pages within the first
 // skip entries, and returns how many of those are left.
 func (c *chunk) nextPage(skip int64) (*page, int64, error) {
-	if c.meta.FilePath != "" || c.meta.CryptoMetadata.Value != nil {
-		return nil, 0, errors.New("the column is encrypted or kept in another file")
+	if err := c.load(skip); err != nil {
+		return nil, 0, err
 	}
-	for {
+	stored := c.loaded
+	c.loaded = nil
+	if err := c.decompress(stored); err != nil {
+		return nil, 0, err
+	}
+	return stored.page, stored.skip, stored.decode(c, stored.header, stored.count)
+}
+
+// load reads the page that nextPage will return, and any dictionary before it.
+func (c *chunk) load(skip int64) error {
+	if c.meta.FilePath != "" || c.meta.CryptoMetadata.Value != nil {
+		return errors.New("the column is encrypted or kept in another file")
+	}
+	for c.loaded == nil {
 		header, count, err := c.readHeader()
 		if err != nil {
-			return nil, 0, err
+			return err
 		}
 		if header.Type != format.DictionaryPage {
 			if c.left -= int64(count); int64(count) <= skip {
@@ -80,19 +103,31 @@ func (c *chunk) nextPage(skip int64) (*page, int64, error) {
 				continue
 			}
 		}
-		p := c.reader.pools.page(c.leaf)
-		if err := c.readBody(p, header); err != nil {
-			return nil, 0, err
+		stored := &storedPage{c.reader.pools.page(c.leaf), header, count, skip, c.reader.pools.codecs.get()}
+		if err := c.readBody(stored); err != nil {
+			return err
 		}
 		if header.Type != format.DictionaryPage {
-			return p, skip, p.decode(c, header, count)
+			c.loaded = stored
+		} else if err := c.setDictionary(stored); err != nil {
+			return err
 		}
-		if c.dictionary, err = p.decodeDictionary(c, count); err != nil {
-			return nil, 0, err
-		}
-		c.held = 0 // it stays until the row group ends
-		p.release()
 	}
+	return nil
+}
+
+func (c *chunk) setDictionary(stored *storedPage) (err error) {
+	defer stored.release()
+	if err = c.decompress(stored); err == nil {
+		c.dictionary, err = stored.decodeDictionary(c, stored.count)
+	}
+	c.held = 0 // it stays until the row group ends
+	return err
+}
+
+func (c *chunk) decompress(stored *storedPage) error {
+	defer c.reader.pools.codecs.Put(stored.codecs)
+	return stored.codecs.finish()
 }
 
 func (c *chunk) readHeader() (header *format.PageHeader, count int, err error) {
@@ -146,8 +181,9 @@ func valueCount(h *format.PageHeader) int {
 	return -1
 }
 
-// readBody leaves the page's bytes in p.body, checked and decompressed.
-func (c *chunk) readBody(p *page, header *format.PageHeader) error {
+// readBody reads and checks the page's bytes, and begins to decompress them into p.body.
+func (c *chunk) readBody(p *storedPage) error {
+	header := p.header
 	if err := c.reserve(int64(header.UncompressedPageSize) - c.held); err != nil {
 		return err
 	}
@@ -158,9 +194,7 @@ func (c *chunk) readBody(p *page, header *format.PageHeader) error {
 			codec = format.Uncompressed
 		}
 	}
-	codecs := c.reader.pools.codecs.get()
-	defer c.reader.pools.codecs.Put(codecs)
-	stored := &codecs.input
+	stored := &p.codecs.input
 	if codec == format.Uncompressed {
 		stored = &p.body
 	}
@@ -172,6 +206,7 @@ func (c *chunk) readBody(p *page, header *format.PageHeader) error {
 		return damaged("a page fails its checksum")
 	}
 	if codec == format.Uncompressed {
+		p.codecs.begin(codec, nil, nil)
 		return nil
 	}
 	p.body = resizePadded(p.body, int(header.UncompressedPageSize))
@@ -179,7 +214,8 @@ func (c *chunk) readBody(p *page, header *format.PageHeader) error {
 		return damaged("a page is shorter than its levels")
 	}
 	copy(p.body, (*stored)[:levels])
-	return codecs.decompress(codec, p.body[levels:], (*stored)[levels:])
+	p.codecs.begin(codec, p.body[levels:], (*stored)[levels:])
+	return nil
 }
 
 // damaged does not wrap its cause, lest an io.EOF pass for the end of the rows.

@@ -17,23 +17,34 @@ import (
 
 var errWrongSize = errors.New("a page is not the size that its header declares")
 
-// codecs keeps decompressors from one page to the next.
+// codecs decompresses one page at a time, and keeps its memory for the next.
 type codecs struct {
-	input  []byte
+	input    []byte
+	codec    format.CompressionCodec
+	dst, src []byte
+
+	snappy snappyStream
 	zstd   *zstd.Decoder
 	gzip   gzip.Reader
 	brotli *brotli.Reader
 }
 
-// decompress fills dst exactly, and never makes more than that.
-func (c *codecs) decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
+func (c *codecs) begin(codec format.CompressionCodec, dst, src []byte) {
+	c.codec, c.dst, c.src, c.snappy = codec, dst[:len(dst):len(dst)], src, snappyStream{}
+	if codec == format.Snappy {
+		c.snappy = newSnappyStream(c.dst, src)
+	}
+}
+
+// finish fills dst exactly, and never makes more than that.
+func (c *codecs) finish() (err error) {
+	dst, src := c.dst, c.src
 	if len(dst) == 0 {
 		return nil
 	}
-	dst = dst[:len(dst):len(dst)]
-	switch codec {
+	switch c.codec {
 	case format.Snappy:
-		err = unsnappy(dst, src)
+		err = c.snappy.finish()
 	case format.Zstd:
 		err = c.unzstd(dst, src)
 	case format.Gzip:
@@ -55,7 +66,7 @@ func (c *codecs) decompress(codec format.CompressionCodec, dst, src []byte) (err
 			err = unlz4(dst, src)
 		}
 	default:
-		return fmt.Errorf("compression %v is not supported", codec)
+		return fmt.Errorf("compression %v is not supported", c.codec)
 	}
 	if err != nil {
 		return damaged(err)

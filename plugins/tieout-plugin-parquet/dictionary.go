@@ -55,11 +55,16 @@ func (p *page) decodeDictionary(c *chunk, count int) (*dictionary, error) {
 }
 
 func (d *dictionary) check(codes []uint32) error {
-	size := uint32(d.size)
+	// Subtracting a code that is too large sets the top bit, so no code needs a branch of its own.
+	last, union := int64(d.size-1), int64(0)
+	for ; len(codes) >= 4; codes = codes[4:] {
+		union |= (last - int64(codes[0])) | (last - int64(codes[1])) | (last - int64(codes[2])) | (last - int64(codes[3]))
+	}
 	for _, code := range codes {
-		if code >= size {
-			return damaged("a value is not in its dictionary")
-		}
+		union |= last - int64(code)
+	}
+	if union < 0 {
+		return damaged("a value is not in its dictionary")
 	}
 	return nil
 }

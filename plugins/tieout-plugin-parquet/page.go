@@ -132,7 +132,12 @@ func (p *page) findPlainValues(count int) error {
 		return errShortPage()
 	}
 	data, offsets, at := p.data, resize(p.offsets, count+1), 0
-	for i := range count {
+	// Where strings are all of one length, their places need not wait for each other.
+	i, length := 0, uint32(littleEndian(data))
+	for ; i < count && at+lengthBytes <= len(data) && binary.LittleEndian.Uint32(data[at:]) == length; i++ {
+		offsets[i], at = uint32(at), at+lengthBytes+int(length)
+	}
+	for ; i < count; i++ {
 		if at+lengthBytes > len(data) {
 			return errShortPage()
 		}

@@ -1,58 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-
-	"github.com/parquet-go/parquet-go/format"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tieout/tieout/sdk"
 )
 
-const (
-	// batchBytes keeps a batch in a core's own cache while it is filled column by column.
-	batchBytes = 256 << 10
-	// parallelPages is how many columns' pages are read at once.
-	parallelPages = 8
-)
-
-// A pageSource yields a column's pages: those of its chunks, or of an assembler.
-type pageSource interface {
-	startGroup(*format.RowGroup)
-	nextPage(skip int64) (_ *page, stillToSkip int64, _ error)
-}
-
-// A columnScan is how far a wanted column has been read.
-type columnScan struct {
-	name  string
-	pages pageSource
-	cursor
-	next int64 // number of the cursor's row
-}
-
-func (s *columnScan) fail(row int64, err error) error {
-	return &sdk.InputError{Column: s.name, Err: fmt.Errorf("page from row %d: %w", row+1, err)}
-}
-
-// seek moves on to a row of the current group, which the cursor then has.
-func (s *columnScan) seek(ctx context.Context, row int64) error {
-	for row >= s.next+int64(s.rows) {
-		p, skip, err := s.pages.nextPage(row - s.next - int64(s.rows))
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		s.page.release()
-		s.cursor, s.next = newCursor(p), row-skip
-	}
-	_, err := s.skip(int(row - s.next))
-	s.next = row
-	return err
-}
+// batchBytes keeps a batch in a core's own cache while it is filled column by column.
+const batchBytes = 256 << 10
 
 func (r *reader) startScans() error {
 	leaves := 1
@@ -127,25 +85,7 @@ func (r *reader) seek(ctx context.Context) error {
 		}
 		r.groupEnd, r.groups = r.groupEnd+r.groups[0].NumRows, r.groups[1:]
 	}
-	var loads errgroup.Group
-	loads.SetLimit(parallelPages)
-	errs := make([]error, len(r.scans))
-	for i, scan := range r.scans {
-		seek := func() error {
-			errs[i] = guard(func() error { return scan.seek(ctx, r.next) })
-			return nil
-		}
-		if r.next >= scan.next+int64(scan.rows) && r.file.size > smallFileBytes {
-			loads.Go(seek)
-		} else {
-			_ = seek() // errs has it
-		}
-	}
-	_ = loads.Wait() // errs has them in the order of the columns
-	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
-		return cmp.Or(ctx.Err(), r.scans[i].fail(r.next, errs[i]))
-	}
-	return nil
+	return r.seekColumns(ctx)
 }
 
 // batchRows returns how many rows make a batch of fair size without leaving any current page.

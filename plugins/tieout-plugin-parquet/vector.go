@@ -85,14 +85,14 @@ func (s *segment) fillFromDictionary(v *sdk.Vector, rows int, positions []int32,
 	if err := s.codes.read(*into); err != nil {
 		return err
 	}
-	if err := d.check(*into); err != nil {
-		return err
-	}
 	if positions != nil {
 		v.Codes = resize(v.Codes, rows)
 		for row, position := range positions {
 			v.Codes[row] = work.numbers[max(position, 0)]
 		}
+	}
+	if err := d.check(v.Codes); err != nil {
+		return err
 	}
 	if d.text != nil {
 		v.Type, v.Dictionary = sdk.VectorType{Kind: sdk.KindText}, d.text
