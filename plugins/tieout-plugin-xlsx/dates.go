@@ -1,69 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"time"
 
-	"github.com/xuri/nfp"
-
 	"github.com/tieout/tieout/plugins/internal/canonical"
 )
-
-// A numberKind says what a cell's format makes of its number. Zero is a plain number.
-type numberKind uint8
-
-const (
-	hasDate numberKind = 1 << iota
-	hasTime
-	elapsed
-)
-
-// builtInKind knows the formats that a workbook need not spell out. Those from 27 to 36 and from
-// 50 on are East Asian and Thai.
-func builtInKind(id int) numberKind {
-	between := func(low, high int) bool { return low <= id && id <= high }
-	switch {
-	case id == 22 || id == 77:
-		return hasDate | hasTime
-	case id == 46 || id == 79:
-		return elapsed
-	case between(18, 21), between(32, 35), between(45, 47), between(75, 80):
-		return hasTime
-	case between(14, 17), between(27, 36), between(50, 58), between(71, 81):
-		return hasDate
-	}
-	return 0
-}
-
-// customKind goes by the first section of a format, which is the one for positive numbers.
-func customKind(code string) (kind numberKind) {
-	const maxCodeBytes = 1024 // Excel allows 255 characters
-	parser := nfp.NumberFormatParser()
-	sections := parser.Parse(code[:min(len(code), maxCodeBytes)])
-	if len(sections) == 0 {
-		return 0
-	}
-	monthsOrMinutes := false
-	for _, token := range sections[0].Items {
-		letters := strings.ToLower(token.TValue)
-		switch {
-		case token.TType == nfp.TokenTypeElapsedDateTimes:
-			return elapsed
-		case token.TType != nfp.TokenTypeDateTimes:
-		case strings.ContainsAny(letters, "hs/"):
-			kind |= hasTime
-		case letters == "m" || letters == "mm":
-			monthsOrMinutes = true
-		case strings.ContainsAny(letters, "ymde"):
-			kind |= hasDate
-		}
-	}
-	if kind == 0 && monthsOrMinutes {
-		return hasDate
-	}
-	return kind
-}
 
 const (
 	millisPerDay = 86_400_000
@@ -73,10 +17,10 @@ const (
 	falseLeapDay = 60
 )
 
-// spellNumber spells a number as the date or time that its format shows. A format that hides the
+// appendSerial appends a serial number as the date or time that its format shows. A format that hides the
 // time or the date does not drop it. Times are rounded to the millisecond, as in Excel.
-func spellNumber(dst []byte, x float64, kind numberKind, date1904 bool) []byte {
-	if kind == 0 || !(math.Abs(x) < endOfDates) {
+func appendSerial(dst []byte, x float64, kind numberKind, date1904 bool) []byte {
+	if !(math.Abs(x) < endOfDates) {
 		return canonical.Float(dst, x, 64)
 	}
 	millis := int64(math.Round(x * millisPerDay))
@@ -94,24 +38,62 @@ func spellNumber(dst []byte, x float64, kind numberKind, date1904 bool) []byte {
 	default:
 		dst = canonical.Date(dst, serial-unixEpoch1900)
 	}
-	if millis -= serial * millisPerDay; millis == 0 && kind == hasDate {
+	return appendClock(dst, millis-serial*millisPerDay, kind)
+}
+
+// appendClock appends the time of day to a date.
+func appendClock(dst []byte, millis int64, kind numberKind) []byte {
+	if millis == 0 && kind == hasDate {
 		return dst
 	}
 	return canonical.Time(append(dst, ' '), millis/1000, millis%1000*1e6)
 }
 
-// spellISO spells a cell that holds an ISO 8601 date or time instead of a serial number.
-func spellISO(dst []byte, text string, kind numberKind) []byte {
-	text = strings.TrimSuffix(text, "Z")
-	if t, err := time.Parse(time.TimeOnly, strings.TrimPrefix(text, "T")); err == nil {
-		return canonical.Time(dst, int64(t.Hour()*3600+t.Minute()*60+t.Second()), int64(t.Nanosecond()))
+// appendISO appends a cell that holds ISO 8601 text, just as if it held the serial number.
+func appendISO(dst []byte, text string, kind numberKind, date1904 bool) []byte {
+	local := strings.Replace(strings.Replace(strings.TrimSuffix(text, "Z"), " ", "T", 1), ",", ".", 1)
+	if span, ok := parseTimeOfDay(local); ok {
+		return appendSerial(dst, span.Hours()/24, cmp.Or(kind&elapsed, hasTime), date1904)
 	}
-	t, err := time.Parse("2006-01-02T15:04:05", text)
-	if err != nil {
-		return append(dst, text...)
+	for _, layout := range []string{"2006-01-02T15:04:05", time.DateOnly, "2006-01-02T15:04", "2006-01-02T15", time.RFC3339} {
+		t, err := time.Parse(layout, local)
+		if err != nil {
+			continue
+		}
+		t = t.UTC().Round(time.Millisecond)
+		if layout == time.RFC3339 {
+			return append(canonical.Timestamp(dst, t.Unix(), int64(t.Nanosecond())), "+00"...)
+		}
+		if kind == 0 && layout == time.DateOnly {
+			kind = hasDate
+		}
+		day := t.Truncate(24 * time.Hour)
+		days, millis := day.Unix()/86400, t.Sub(day).Milliseconds()
+		serial := days + unixEpoch1900
+		if date1904 {
+			serial = days + unixEpoch1904
+		}
+		if kind == elapsed || kind == hasTime && (t.Year() < 1900 || serial == 0) {
+			if kind == hasTime {
+				serial = 0
+			}
+			return appendSerial(dst, float64(serial)+float64(millis)/millisPerDay, kind, date1904)
+		}
+		return appendClock(canonical.Date(dst, days), millis, kind)
 	}
-	if kind == hasDate && t.Equal(t.Truncate(24*time.Hour)) {
-		return canonical.Date(dst, t.Unix()/86400)
+	return append(dst, text...)
+}
+
+// parseTimeOfDay reads a time without a date, or a duration such as PT1H30M.
+func parseTimeOfDay(text string) (time.Duration, bool) {
+	if duration, found := strings.CutPrefix(text, "PT"); found {
+		span, err := time.ParseDuration(strings.ToLower(duration))
+		return span, err == nil
 	}
-	return canonical.Timestamp(dst, t.Unix(), int64(t.Nanosecond()))
+	for _, layout := range []string{time.TimeOnly, "15:04"} {
+		if t, err := time.Parse(layout, strings.TrimPrefix(text, "T")); err == nil {
+			return t.Sub(t.Truncate(24 * time.Hour)), true
+		}
+	}
+	return 0, false
 }

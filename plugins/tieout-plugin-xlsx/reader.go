@@ -1,65 +1,49 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 
-	"github.com/tieout/tieout/plugins/internal/canonical"
 	"github.com/tieout/tieout/plugins/internal/selection"
 	"github.com/tieout/tieout/sdk"
 )
 
 const recalculate = "open the workbook in a spreadsheet program and save it"
 
-func inputFormat() sdk.Format {
-	return sdk.Format{
-		Name:       "xlsx",
-		Help:       "sheet of an Excel workbook",
-		Extensions: []string{".xlsx", ".xlsm"},
-		Access:     sdk.File,
-		Options: []sdk.Option{
-			{Name: "sheet", Help: "name of the sheet to read"},
-			{Name: "skip-rows", Help: "number of rows above the header, if it is not to be found by its names"},
-			canonical.NullOption(),
-		},
-		Open: open,
-	}
-}
-
 // A reader yields a sheet's rows, with their numbers as lines.
 type reader struct {
 	selection.Projection
 	book     *workbook
+	ownsBook bool
 	table    *table
 	left     int // the sheet's column that is the table's first
-	null     string
 	current  row
-	warnings []string
-	doubted  bool // a formula's result
+	// The sheet's numbers of the first and last rows read, and a count of those, the header included.
+	firstRow, lastRow, rows int64
+	ended                   error
+
+	warnings                            []string
+	suspicions                          []sdk.Suspicion
+	warnedOfPlaceholder, warnedOfNumber bool
 }
 
-func open(ctx context.Context, source *sdk.Source) (sdk.Reader, error) {
-	skipRows, err := strconv.ParseUint(cmp.Or(source.Options["skip-rows"], "0"), 10, 31)
-	if err != nil {
-		return nil, fmt.Errorf("option skip-rows must be a number of rows, not %q", source.Options["skip-rows"])
-	}
-	book, err := openWorkbook(ctx, source.Location)
+func (w *workbook) newReader(ctx context.Context, s sheet, source *sdk.Source) (*reader, error) {
+	t, err := w.openTable(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{book: book, null: source.Options["null"]}
-	if err := r.openSheet(source, int64(skipRows)); err != nil {
-		return nil, errors.Join(err, book.Close())
+	r := &reader{book: w, table: t}
+	if source.Header && w.findHeader && len(t.preview) > 0 {
+		r.skipToHeader(source.Expect)
 	}
-	if source.Header && source.Options["skip-rows"] == "" {
-		r.skipTitles(source.Expect)
-	}
+	r.noteDeclaredTables()
 	var names []string
-	left, width := r.table.columns()
+	left, width := t.preview.columns()
 	if r.left = left; source.Header && width > 0 {
 		names = r.takeHeader(width)
 	}
@@ -67,32 +51,39 @@ func open(ctx context.Context, source *sdk.Source) (sdk.Reader, error) {
 	return r, nil
 }
 
-func (r *reader) openSheet(source *sdk.Source, skipRows int64) (err error) {
-	var chosen sheet
-	var ofSeveral bool
-	if name := source.Options["sheet"]; name != "" {
-		chosen, err = r.book.namedSheet(name)
-	} else {
-		chosen, ofSeveral, err = r.book.onlySheet(source.Expect, skipRows)
-	}
-	if err != nil {
-		return err
-	}
-	if ofSeveral {
-		r.warnings = append(r.warnings, fmt.Sprintf("read sheet %q, the only one with the columns %s", chosen.name, selection.List(source.Expect)))
-	}
-	r.table, err = r.book.openTable(chosen, skipRows)
-	return err
+func (r *reader) warn(format string, arguments ...any) {
+	r.warnings = append(r.warnings, fmt.Sprintf(format, arguments...))
 }
 
-func (r *reader) skipTitles(expect []string) {
-	header := r.table.expectedHeader(expect)
-	if header < 0 {
-		header = r.table.likelyHeader()
+func (r *reader) skipToHeader(expect []string) {
+	t := r.table
+	choice := t.preview.findHeader(expect)
+	header := t.preview[choice.header].number
+	if choice.header > 0 {
+		r.warn("took row %d of sheet %q as the header and skipped the rows above it", header, t.name)
 	}
-	if header > 0 {
-		r.table.preview = r.table.preview[header:]
-		r.warnings = append(r.warnings, fmt.Sprintf("took row %d of sheet %q as the header and skipped the rows above it", r.table.preview[0].number, r.table.name))
+	if choice.alternative >= 0 && !slices.ContainsFunc(t.declared, func(a area) bool { return a.top == header }) {
+		other := t.preview[choice.alternative].number
+		r.suspicions = append(r.suspicions, sdk.Suspicion{
+			Kind:     "header_position",
+			Evidence: fmt.Sprintf("row %d of sheet %q is read as the header, but row %d may hold the names instead", header, t.name, other),
+			Fix:      []sdk.Setting{{Name: "skip-rows", Value: strconv.FormatInt(max(header, other)-1, 10)}},
+		})
+	}
+	t.preview = t.preview[choice.header:]
+}
+
+func (r *reader) noteDeclaredTables() {
+	t := r.table
+	for _, number := range slices.Sorted(maps.Keys(t.totals)) {
+		r.warn("left out row %d of sheet %q, which the workbook declares to be a totals row", number, t.name)
+	}
+	read := slices.DeleteFunc(slices.Clone(t.declared), func(a area) bool { return len(t.preview) == 0 || a.bottom < t.preview[0].number })
+	if len(read) > 1 {
+		r.suspicions = append(r.suspicions, sdk.Suspicion{
+			Kind:     "several_tables",
+			Evidence: fmt.Sprintf("sheet %q has a table at %s and another at %s, which are read as one", t.name, read[0], read[1]),
+		})
 	}
 }
 
@@ -104,35 +95,38 @@ func (r *reader) takeHeader(width int) []string {
 			names[c.column-r.left] = string(header.value(c))
 		}
 	}
+	r.countRow(header.number)
 	r.table.preview = r.table.preview[1:]
 	return names
+}
+
+// countRow warns at the first row whose number in results, which count records, is not the sheet's.
+func (r *reader) countRow(number int64) {
+	if r.rows++; r.rows == 1 {
+		r.firstRow = number
+	}
+	if r.lastRow = number; number != r.book.skipRows+r.rows && !r.warnedOfNumber {
+		r.warnedOfNumber = true
+		r.warn("row numbers in results do not count titles or blank rows: row %d there is row %d of sheet %q", r.rows, number, r.table.name)
+	}
 }
 
 func (r *reader) Read(ctx context.Context, b *sdk.Batch) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	for !b.Full() {
-		err := r.nextRow()
-		if errors.Is(err, io.EOF) {
-			return io.EOF
-		}
+	for r.ended == nil && !b.Full() {
+		err := r.table.next(ctx, &r.current)
 		if err == nil {
 			err = r.appendRow(b, &r.current)
+		} else if errors.Is(err, io.EOF) {
+			r.ended, err = io.EOF, r.suspectMerges(ctx)
 		}
 		if err != nil {
-			return r.table.blame(err)
+			r.ended = r.table.inSheet(err)
 		}
 	}
-	return nil
-}
-
-func (r *reader) nextRow() error {
-	if len(r.table.preview) == 0 {
-		return r.table.rest.scan(&r.current)
-	}
-	r.current, r.table.preview = r.table.preview[0], r.table.preview[1:]
-	return nil
+	return r.ended
 }
 
 func (r *reader) appendRow(b *sdk.Batch, current *row) error {
@@ -149,19 +143,19 @@ func (r *reader) appendRow(b *sdk.Batch, current *row) error {
 		}
 		switch {
 		case len(cells) == 0 || cells[0].column > column:
-			b.AppendString(r.null)
+			b.AppendString(r.book.null)
 		case cells[0].uncalculated:
 			b.Cells = b.Cells[:complete]
 			return fmt.Errorf("cell %s has a formula that was never calculated; %s", cellName(column, current.number), recalculate)
 		default:
-			if cells[0].doubtful && !r.doubted {
-				r.doubted = true
-				r.warnings = append(r.warnings, fmt.Sprintf("the formula in cell %s was saved as 0 and may never have been calculated; %s",
-					cellName(column, current.number), recalculate))
+			if cells[0].placeholder && !r.warnedOfPlaceholder {
+				r.warnedOfPlaceholder = true
+				r.warn("the formula in cell %s was saved as 0 and may never have been calculated; %s", cellName(column, current.number), recalculate)
 			}
 			b.Append(current.value(cells[0]))
 		}
 	}
+	r.countRow(current.number)
 	r.EndRow(b, current.number)
 	return nil
 }
@@ -170,6 +164,13 @@ func outsideTable(column int, row int64) error {
 	return fmt.Errorf("cell %s lies outside the table; clear it, or give its column a name", cellName(column, row))
 }
 
-func (r *reader) Warnings() []string { return r.warnings }
+func (r *reader) Warnings() []string          { return r.warnings }
+func (r *reader) Suspicions() []sdk.Suspicion { return r.suspicions }
 
-func (r *reader) Close() error { return errors.Join(r.table.close(), r.book.Close()) }
+func (r *reader) Close() error {
+	err := r.table.scanner.close()
+	if r.ownsBook {
+		err = errors.Join(err, r.book.Close())
+	}
+	return err
+}

@@ -1,13 +1,12 @@
 package main
 
 import (
+	"context"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-
-	"github.com/tieout/tieout/plugins/internal/selection"
 )
 
 // A table's header and width are judged from this many rows, or bytes if they are long.
@@ -16,154 +15,96 @@ const previewRows, previewBytes = 200, 16 << 20
 // A table is a sheet whose first rows have been read ahead.
 type table struct {
 	sheet
-	rest    *rowScanner
-	preview []row
+	scanner *rowScanner
+	preview preview
+	merges  mergeFiller
+	// declared has the areas that were made tables in Excel, and totals their totals rows.
+	declared []area
+	totals   map[int64][]area
 }
 
-func (w *workbook) openTable(s sheet, skipRows int64) (*table, error) {
-	scanner, err := w.scan(s)
-	if err != nil {
+func (w *workbook) openTable(ctx context.Context, s sheet) (t *table, err error) {
+	t = &table{sheet: s}
+	if err := t.loadDeclared(w.archive); err != nil {
+		return nil, t.inSheet(err)
+	}
+	if w.fillMerges {
+		if t.merges, err = w.newMergeFiller(ctx, s); err != nil {
+			return nil, t.inSheet(err)
+		}
+	}
+	if t.scanner, err = w.scanSheet(s); err != nil {
 		return nil, err
 	}
-	t := &table{sheet: s, rest: scanner}
 	for size := 0; len(t.preview) < previewRows && size < previewBytes; {
 		var r row
-		if err := scanner.scan(&r); errors.Is(err, io.EOF) {
+		if err := t.scan(ctx, &r); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, errors.Join(t.blame(err), t.close())
+			return nil, errors.Join(t.inSheet(err), t.scanner.close())
 		}
-		if r.number > skipRows {
+		if r.number > w.skipRows {
 			t.preview, size = append(t.preview, r), size+len(r.text)
 		}
 	}
 	return t, nil
 }
 
-func (t *table) blame(err error) error { return fmt.Errorf("sheet %q: %w", t.name, err) }
-
-func (t *table) close() error { return t.rest.file.Close() }
-
-func sheetNames(sheets []sheet) string {
-	var names []string
-	for _, s := range sheets {
-		names = append(names, s.name)
+func (t *table) loadDeclared(a *archive) error {
+	if a.files[partKey(relationshipsOf(t.part))] == nil {
+		return nil
 	}
-	return selection.List(names)
-}
-
-func (w *workbook) namedSheet(name string) (sheet, error) {
-	at := slices.IndexFunc(w.sheets, func(s sheet) bool { return s.name == name })
-	if at < 0 {
-		at = slices.IndexFunc(w.sheets, func(s sheet) bool { return sameName(s.name, name) })
+	links, err := a.relationships(t.part)
+	if err != nil {
+		return err
 	}
-	if at < 0 {
-		return sheet{}, fmt.Errorf("there is no sheet %q; the sheets are: %s", name, sheetNames(w.sheets))
-	}
-	return w.sheets[at], nil
-}
-
-// onlySheet returns the one visible sheet that has data or, of several, the expected header.
-func (w *workbook) onlySheet(expect []string, skipRows int64) (chosen sheet, ofSeveral bool, err error) {
-	var visible, used, matching []sheet
-	for _, s := range w.sheets {
-		if !s.hidden {
-			visible = append(visible, s)
-		}
-	}
-	if len(visible) == 1 {
-		return visible[0], false, nil
-	}
-	for _, s := range visible {
-		t, err := w.openTable(s, skipRows)
-		if err != nil {
-			return s, false, err
-		}
-		if len(t.preview) > 0 {
-			used = append(used, s)
-		}
-		if t.expectedHeader(expect) >= 0 {
-			matching = append(matching, s)
-		}
-		if err := t.close(); err != nil {
-			return s, false, err
-		}
-	}
-	switch {
-	case len(used) == 1:
-		return used[0], false, nil
-	case len(matching) == 1:
-		return matching[0], true, nil
-	case len(used) == 0:
-		return sheet{}, false, fmt.Errorf("no visible sheet has data; the sheets are: %s", sheetNames(w.sheets))
-	}
-	return sheet{}, false, fmt.Errorf("choose a sheet with option sheet; those with data are: %s", sheetNames(used))
-}
-
-func sameName(a, b string) bool {
-	return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b))
-}
-
-func (r *row) holds(names []string) bool {
-	for _, name := range names {
-		if !slices.ContainsFunc(r.cells, func(c cell) bool { return sameName(string(r.value(c)), name) }) {
-			return false
-		}
-	}
-	return true
-}
-
-// narrow reports whether row i fills at most half as many cells as the fullest row.
-func (t *table) narrow(i int) bool {
-	count, _, _ := t.preview[i].filled()
-	return slices.ContainsFunc(t.preview, func(other row) bool {
-		otherCount, _, _ := other.filled()
-		return otherCount >= 2*count
-	})
-}
-
-// expectedHeader returns the place in the preview of the row that has all the names, or -1.
-// A title may repeat a name, so a narrow row is the last resort.
-func (t *table) expectedHeader(expect []string) int {
-	found := -1
-	for i := range t.preview {
-		if len(expect) == 0 || !t.preview[i].holds(expect) {
+	t.totals = map[int64][]area{}
+	loaded := map[string]bool{}
+	for _, link := range links {
+		if link.Type != "table" || loaded[partKey(link.Target)] {
 			continue
 		}
-		if !t.narrow(i) {
-			return i
+		loaded[partKey(link.Target)] = true
+		var declared struct {
+			XMLName    xml.Name `xml:"table"`
+			Reference  []byte   `xml:"ref,attr"`
+			TotalsRows int      `xml:"totalsRowCount,attr"`
 		}
-		if found < 0 {
-			found = i
+		if err := a.decode(link.Target, &declared); err != nil {
+			return err
+		}
+		if whole, ok := parseArea(declared.Reference); ok {
+			t.declared = append(t.declared, whole)
+			if declared.TotalsRows > 0 {
+				t.totals[whole.bottom] = append(t.totals[whole.bottom], whole)
+			}
 		}
 	}
-	return found
+	return nil
 }
 
-// likelyHeader returns the place of the first row below any titles, which are narrow rows that
-// have one cell or stand above a blank row.
-func (t *table) likelyHeader() int {
-	header := 0
-	for i := 0; i+1 < len(t.preview) && t.narrow(i); i++ {
-		count, first, _ := t.preview[i].filled()
-		nextCount, nextFirst, _ := t.preview[i+1].filled()
-		namesSecondOfTwo := nextCount == 2 && first > nextFirst
-		if count == 1 && header == i && !namesSecondOfTwo || t.preview[i+1].number > t.preview[i].number+1 {
-			header = i + 1
+// scan fills r with the next row that is neither blank nor declared to hold totals, or returns io.EOF.
+func (t *table) scan(ctx context.Context, r *row) error {
+	for {
+		if err := t.scanner.nextRow(ctx, r); err != nil {
+			return err
+		}
+		for _, whole := range t.totals[r.number] {
+			r.cells = slices.DeleteFunc(r.cells, func(c cell) bool { return whole.left <= c.column && c.column <= whole.right })
+		}
+		if r.count() > 0 {
+			return t.merges.fill(r)
 		}
 	}
-	return header
 }
 
-// columns returns the first column that the preview uses, and how many it spans.
-func (t *table) columns() (left, width int) {
-	right := -1
-	for i := range t.preview {
-		_, first, last := t.preview[i].filled()
-		if i == 0 || first < left {
-			left = first
-		}
-		right = max(right, last)
+// next is scan, but takes the rows of the preview first.
+func (t *table) next(ctx context.Context, r *row) error {
+	if len(t.preview) == 0 {
+		return t.scan(ctx, r)
 	}
-	return left, right + 1 - left
+	*r, t.preview = t.preview[0], t.preview[1:]
+	return nil
 }
+
+func (t *table) inSheet(err error) error { return fmt.Errorf("sheet %q: %w", t.name, err) }

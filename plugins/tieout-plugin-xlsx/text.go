@@ -2,28 +2,25 @@ package main
 
 import (
 	"bytes"
-	"encoding/xml"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-func ends(token xml.Token, name string) bool {
-	end, ok := token.(xml.EndElement)
-	return ok && end.Name.Local == name
-}
-
 // appendText appends the characters up to the end of the element just started.
 func (p *part) appendText(dst []byte) ([]byte, error) {
 	for start := len(dst); len(dst)-start <= maxTextBytes; {
-		token, err := p.next()
-		switch token := token.(type) {
-		case nil:
+		err := p.next()
+		if err != nil {
 			return dst, err
-		case xml.CharData:
-			dst = append(dst, token...)
-		case xml.EndElement:
+		}
+		if p.kind == endTag {
 			return unescape(dst, start), nil
+		}
+		if p.kind == charData || p.kind == cdata {
+			if dst, err = p.appendCharacters(dst); err != nil {
+				return dst, damaged(p.path, err)
+			}
 		}
 	}
 	return dst, errLongText
@@ -33,13 +30,12 @@ func (p *part) appendText(dst []byte) ([]byte, error) {
 func (p *part) appendRichText(dst []byte, element string) ([]byte, error) {
 	phonetic := false
 	for start := len(dst); len(dst)-start <= maxTextBytes; {
-		token, err := p.next()
-		if err != nil || ends(token, element) {
+		err := p.next()
+		if err != nil || p.ends(element) {
 			return dst, err
 		}
-		tag, _ := token.(xml.StartElement)
-		phonetic = tag.Name.Local == "rPh" || phonetic && !ends(token, "rPh")
-		if tag.Name.Local == "t" && !phonetic {
+		phonetic = p.starts("rPh") || phonetic && !p.ends("rPh")
+		if p.starts("t") && !phonetic {
 			if dst, err = p.appendText(dst); err != nil {
 				return dst, err
 			}
@@ -62,7 +58,7 @@ func escapedUnit(text []byte) (unit rune, ok bool) {
 // unescape decodes dst[start:] in place.
 func unescape(dst []byte, start int) []byte {
 	text := dst[start:]
-	if !bytes.Contains(text, []byte("_x")) {
+	if len(text) < escapeLength || bytes.IndexByte(text, '_') < 0 {
 		return dst
 	}
 	dst = dst[:start]

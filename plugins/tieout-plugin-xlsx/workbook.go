@@ -7,14 +7,18 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tieout/tieout/sdk"
 )
 
-// A workbook holds what is needed to make sense of any of its sheets.
+// A workbook holds what is needed to make sense of any of its sheets, and is their sdk.Catalog.
+// Nothing in it changes once it is open.
 //
-// excelize writes our workbooks but cannot read them for us: its row iterator gives neither the
-// type nor the format of a cell, and takes damaged XML for the end of the sheet.
+// excelize cannot read for us: its row iterator gives neither the type nor the format of a cell,
+// and takes damaged XML for the end of the sheet.
 type workbook struct {
 	*archive
+	settings
 	sheets   []sheet
 	date1904 bool
 	// stale says that the writer left the formulas for a spreadsheet program to calculate.
@@ -25,17 +29,16 @@ type workbook struct {
 	stringEnds []uint32
 }
 
-type sheet struct {
-	name, part string
-	hidden     bool
-}
-
-func openWorkbook(ctx context.Context, location string) (*workbook, error) {
-	a, err := openArchive(location)
+func openWorkbook(ctx context.Context, source *sdk.Source) (*workbook, error) {
+	options, err := parseSettings(source.Options)
 	if err != nil {
 		return nil, err
 	}
-	w := &workbook{archive: a}
+	a, err := openArchive(source.Location)
+	if err != nil {
+		return nil, err
+	}
+	w := &workbook{archive: a, settings: options}
 	if err := w.load(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -102,47 +105,20 @@ func (w *workbook) loadSheets(name string, links []relationship) error {
 	return nil
 }
 
-func (w *workbook) loadStyles(name string) error {
-	type numberFormat struct {
-		ID   int    `xml:"numFmtId,attr"`
-		Code string `xml:"formatCode,attr"`
-	}
-	var styles struct {
-		Custom []numberFormat `xml:"numFmts>numFmt"`
-		Cells  []numberFormat `xml:"cellXfs>xf"`
-	}
-	if err := w.decode(name, &styles); err != nil {
-		return err
-	}
-	custom := map[int]numberKind{}
-	for _, format := range styles.Custom {
-		custom[format.ID] = customKind(format.Code)
-	}
-	for _, style := range styles.Cells {
-		kind, found := custom[style.ID]
-		if !found {
-			kind = builtInKind(style.ID)
-		}
-		w.styles = append(w.styles, kind)
-	}
-	return nil
-}
-
 func (w *workbook) loadStrings(ctx context.Context, name string) (err error) {
-	p, err := w.open(name, maxStringsBytes)
+	p, err := w.openPart(name, maxStringsBytes)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, p.file.Close()) }()
+	defer func() { err = errors.Join(err, p.close()) }()
 	for ctx.Err() == nil {
-		token, err := p.next()
-		if err != nil {
+		if err := p.next(); err != nil {
 			return err
 		}
-		if ends(token, "sst") {
+		if p.ends("sst") {
 			return p.finish()
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "si" {
+		if p.starts("si") {
 			if w.stringText, err = p.appendRichText(w.stringText, "si"); err != nil {
 				return err
 			}
@@ -153,7 +129,7 @@ func (w *workbook) loadStrings(ctx context.Context, name string) (err error) {
 }
 
 func (w *workbook) sharedString(i int) ([]byte, error) {
-	if i < 0 || i >= len(w.stringEnds) {
+	if i >= len(w.stringEnds) {
 		return nil, fmt.Errorf("the workbook is damaged: it has no shared string %d", i)
 	}
 	if i == 0 {
