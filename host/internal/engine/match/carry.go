@@ -67,7 +67,7 @@ func (e *Engine) newCarrier(side int, from layout) (*carrier, error) {
 	s := &e.sides[side]
 	return &carrier{
 		Engine: e, side: s, from: from, plain: plain.Side(side).WithLayout(datetime.Layout{}).WithNotation(notation.Notation{}), sources: map[string]int{},
-		writer: blockWriter{out: e.rows.Writer(0), side: side}, filters: s.newFilters(),
+		writer: blockWriter{out: e.rows.Writer(0), block: block{side: side}}, filters: s.newFilters(),
 	}, nil
 }
 
@@ -143,11 +143,10 @@ func (c *carrier) add(r row, source string, cells [][]byte) (err error) {
 	for _, by := range c.by {
 		c.key = c.key.Append(c.cells[by])
 	}
-	if err := c.writer.add(c.key, c.position(c.index, &r), &r); err != nil {
-		return err
-	}
-	c.writer.putPacked(c.pack(c.cells))
-	return nil
+	packed, layout := c.pack(c.cells), &c.prior.Layouts[c.index]
+	err = c.writer.add(c.key, c.position(c.index, &r), &r, workingBytes(cellAt(packed, layout.Reference), cellAt(packed, layout.Text)))
+	c.writer.putPacked(packed)
+	return err
 }
 
 func (c *carrier) pack(cells [][]byte) []byte {

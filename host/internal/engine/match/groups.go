@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"runtime/debug"
 	"slices"
 
@@ -15,11 +14,14 @@ import (
 	"github.com/tieout/tieout/sdk"
 )
 
-// While it is matched, a group takes about bytesPerRow for each row, and copies of its stored bytes.
-const (
-	bytesPerRow = 160
-	copies      = 2
-)
+// maxGroupBytes keeps places within a group to 32 bits.
+const maxGroupBytes = 4 << 30
+
+// workingBytes estimates the memory that matching takes for a row, besides its stored bytes.
+func workingBytes(reference, text []byte) uint32 {
+	const perRow, perReference, perText = 170, 70, 100
+	return uint32(perRow + perReference*min(len(reference), 1) + perText*min(len(text), 1) + len(reference) + len(text))
+}
 
 // matchGroups matches the rows that were scanned, a partition to a worker.
 func (e *Engine) matchGroups(ctx context.Context) error {
@@ -57,7 +59,7 @@ type groupWorker struct {
 // groupMemory is the most that one group may take. It does not depend on the workers.
 func (e *Engine) groupMemory() int64 {
 	const others = 14 << 20 // for the runtime, and the small groups that are matched meanwhile
-	return min(max(e.space.Memory()*7/16-others, others), math.MaxInt32*copies/2)
+	return min(max(e.space.Memory()/2-others, others), maxGroupBytes)
 }
 
 func (w *groupWorker) matchPartition(ctx context.Context, partition int) error {
@@ -86,7 +88,8 @@ func (w *groupWorker) matchNext(ctx context.Context, wanted []sdk.Key, skipped *
 		return slices.ContainsFunc(keys, func(k sdk.Key) bool { return bytes.Equal(k, key) })
 	}
 	for more = true; more && w.merger.Hi == hash; more = w.merger.NextUntil(ctx) {
-		key, side, count, rows := cutBlock(w.merger.Record)
+		b := cutBlock(w.merger.Record)
+		key := b.key
 		switch {
 		case wanted != nil && !listed(wanted, key):
 			continue
@@ -99,13 +102,13 @@ func (w *groupWorker) matchNext(ctx context.Context, wanted []sdk.Key, skipped *
 			}
 			continue
 		}
-		need += int64(count*bytesPerRow + copies*len(rows))
+		need += int64(b.working) + int64(len(b.rows))*5/4
 		if need > int64(w.space.WorkerMemory())/4 && !w.holdsLarge {
 			w.large.Lock()
 			w.holdsLarge = true
 		}
-		if g.counts[side] += count; need <= w.groupMemory() {
-			g.data = append(g.data, rows...)
+		if g.counts[b.side] += int(b.count); need <= w.groupMemory() {
+			g.data = append(g.data, b.rows...)
 		}
 	}
 	defer w.release()
@@ -130,13 +133,13 @@ func (w *groupWorker) release() {
 
 func (e *Engine) tooLarge(g *group, need int64) error {
 	const step = 64 << 20
-	enough := (need*16/7 + 32<<20 + step - 1) / step * step
+	enough := (2*need + 32<<20 + step - 1) / step * step
 	rows := fmt.Sprintf("%d rows", g.counts[0]+g.counts[1])
 	if len(e.spec.By) > 0 {
 		rows += " of " + e.describeGroup(g.key)
 	}
 	advice := hint.Say("; divide them by an account or a currency with ", sdk.Setting{Name: "by", Value: "COLUMNS"})
-	if need < math.MaxInt32 {
+	if need <= maxGroupBytes {
 		advice = advice.Say(", or allow ", sdk.Setting{Name: "memory", Value: fmt.Sprintf("%dMB", enough>>20)})
 	}
 	return hint.Advise(fmt.Errorf("%w: the %s must be in memory together to be matched, and do not fit", sdk.ErrRefused, rows), advice)

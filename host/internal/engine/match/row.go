@@ -12,8 +12,7 @@ import (
 )
 
 // A row is stored between the scan and its group's turn as: a byte of flags, its number, day and
-// amount, the parts that the flags announce, and its cells. A block is a group's key and some
-// consecutive rows of one side.
+// amount, the parts that the flags announce, and its cells.
 type row struct {
 	number   int64 // in its source, where the header is row 1
 	day      int32

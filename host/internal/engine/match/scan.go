@@ -2,21 +2,13 @@ package match
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/tieout/tieout/host/internal/engine/match/pass"
 	"github.com/tieout/tieout/host/internal/input/table"
-	"github.com/tieout/tieout/host/internal/storage/pack"
-	"github.com/tieout/tieout/host/internal/storage/spill"
 	"github.com/tieout/tieout/host/internal/value/rule"
 	"github.com/tieout/tieout/sdk"
 )
-
-// blockBytes keeps a block small enough for many sorted runs to be merged at once.
-const blockBytes = 8 << 10
 
 // Subscribe has the scan of one side pass its rows to the engine.
 func (e *Engine) Subscribe(side int) {
@@ -54,7 +46,7 @@ type scanWorker struct {
 func (s *scanner) Consume(c *table.Chunk) error {
 	w := s.workers[c.Worker]
 	if w == nil {
-		w = &scanWorker{blockWriter: blockWriter{out: s.rows.Writer(c.Worker), side: s.index}, filters: s.newFilters(), lastDay: pass.NoDay}
+		w = &scanWorker{blockWriter: blockWriter{out: s.rows.Writer(c.Worker), block: block{side: s.index}}, filters: s.newFilters(), lastDay: pass.NoDay}
 		s.workers[c.Worker] = w
 	}
 	if c.First == 0 {
@@ -83,7 +75,8 @@ func (s *scanner) Consume(c *table.Chunk) error {
 		for _, by := range s.by {
 			w.nextKey = w.nextKey.Append(c.Cell(i, by))
 		}
-		if err := w.add(w.nextKey, s.position(s.index, &r), &r); err != nil {
+		working := workingBytes(cellOf(c, i, s.reference), cellOf(c, i, s.text))
+		if err := w.add(w.nextKey, s.position(s.index, &r), &r, working); err != nil {
 			return err
 		}
 		w.putCells(c, i, s.slots)
@@ -94,6 +87,13 @@ func (s *scanner) Consume(c *table.Chunk) error {
 // rowNumber counts a chunk's row as a user does, from the header.
 func rowNumber(in *table.Input, c *table.Chunk, row int) int64 {
 	return in.HeaderRecords() + c.Number(row) + 1
+}
+
+func cellOf(c *table.Chunk, row, column int) []byte {
+	if column == absent {
+		return nil
+	}
+	return c.Cell(row, column)
 }
 
 func appendCells(cells [][]byte, c *table.Chunk, row int) [][]byte {
@@ -168,58 +168,4 @@ func (f *filters) exclusions(cells [][]byte) ([]byte, error) {
 		}
 	}
 	return f.excluded, nil
-}
-
-// A blockWriter sorts consecutive rows of one group as one record: Hi is the hash of the group's
-// key, Lo the side and the first row's position, and the data the key, a count and the rows.
-type blockWriter struct {
-	out   *spill.Writer
-	side  int
-	key   sdk.Key
-	first uint64
-	count uint32
-	block []byte
-}
-
-const sideShift = 63
-
-// add starts a row, whose cells must follow.
-func (w *blockWriter) add(key sdk.Key, position uint64, r *row) error {
-	if len(w.block) > blockBytes || !bytes.Equal(key, w.key) {
-		if err := w.flush(); err != nil {
-			return err
-		}
-	}
-	if w.count++; w.count == 1 {
-		w.key, w.first, w.block = append(w.key[:0], key...), position, append(pack.Append(w.block[:0], key), 0, 0, 0, 0)
-	}
-	w.block = r.appendHead(w.block)
-	return nil
-}
-
-func (w *blockWriter) putCells(c *table.Chunk, row int, slots []int) {
-	cells, at := c.Cells[row*c.Stride:], len(w.block)+4
-	block := slices.Grow(w.block, 4+pack.Room(cells, slots))
-	w.block = block[:pack.Put(block[:cap(block)], at, c.Data[:cap(c.Data)], cells, slots)]
-	binary.LittleEndian.PutUint32(w.block[at-4:], uint32(len(w.block)-at))
-}
-
-func (w *blockWriter) putPacked(cells []byte) {
-	w.block = append(binary.LittleEndian.AppendUint32(w.block, uint32(len(cells))), cells...)
-}
-
-func (w *blockWriter) flush() error {
-	if w.count == 0 {
-		return nil
-	}
-	_, counted := pack.Cut(w.block)
-	binary.LittleEndian.PutUint32(counted, w.count)
-	block := w.block
-	w.count, w.block = 0, block[:0]
-	return w.out.Add(xxh3.Hash(w.key), uint64(w.side)<<sideShift|w.first, block)
-}
-
-func cutBlock(r spill.Record) (key sdk.Key, side, count int, rows []byte) {
-	key, rest := pack.Cut(r.Data)
-	return key, int(r.Lo >> sideShift), int(binary.LittleEndian.Uint32(rest)), rest[4:]
 }

@@ -11,9 +11,9 @@ import (
 
 // The rows of a pass share stepsPerPass equally, within these bounds for each.
 const (
-	stepsPerPass = 50_000_000
-	leastSteps   = 1_000
-	mostSteps    = 2_000_000
+	stepsPerPass = 30_000_000
+	leastSteps   = 100
+	mostSteps    = 1_000_000
 )
 
 // A subsetSearch finds the sets of some rows that add up to a total.

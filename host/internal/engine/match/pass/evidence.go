@@ -136,8 +136,8 @@ func (e *evidence) repeatsAmounts(id int32, side uint8) bool {
 
 // isUncommon reports whether a row's amount is the only one of its kind among many rows.
 func (m *Matcher) isUncommon(id int32) bool {
-	const manyRows = 100
-	return m.evidence.of[id].peers == 1 && len(m.Rows) >= manyRows
+	const enoughRows = 100
+	return m.evidence.of[id].peers == 1 && len(m.Rows) >= enoughRows
 }
 
 func (e *evidence) findYears(rows []Row) {

@@ -47,7 +47,7 @@ func (m *Matcher) shareKeys(rows sides, list keyLister) iter.Seq[sides] {
 			p.keys = list(id, p.keys[:0])
 			for _, key := range p.keys {
 				if int(key) >= len(p.places) {
-					p.places = append(p.places, make([]int32, key+1)...)
+					p.places = append(p.places, make([]int32, int(key)+1-len(p.places))...)
 				}
 				if p.places[key] == 0 && side == job.Left {
 					p.used, p.lists = append(p.used, key), append(p.lists, [2]span{})

@@ -38,6 +38,9 @@ type Row struct {
 	reference int32
 }
 
+// manyRows are too many for their memory to be kept between the steps that use it.
+const manyRows = 1 << 14
+
 // none is the number of a key that a row lacks.
 const none = intern.None
 
@@ -229,7 +232,9 @@ func (m *Matcher) sortRows() {
 		}
 		m.Rows[to], keys[to].place = first, int32(to)
 	}
-	m.sortKeys = keys
+	if len(keys) < manyRows {
+		m.sortKeys = keys
+	}
 }
 
 // amountKey returns a number that never falls as the amount rises.

@@ -76,6 +76,11 @@ func setOfWords(words string) map[string]bool {
 
 // partyOf returns the party of a row's text, or none if it has no words.
 func (n *names) partyOf(text []byte, side uint8) int32 {
+	const mostTexts = 1 << 12 // these only spare the reading of a text that repeats
+	if n.texts.Len() == mostTexts {
+		n.texts.Reset()
+		n.textParty = n.textParty[:0]
+	}
 	number, isNew := n.texts.Add(text)
 	if isNew {
 		n.textParty = append(n.textParty, n.readParty(text))
@@ -128,7 +133,9 @@ func (n *names) readParty(text []byte) int32 {
 // weigh judges the words once every row is read, and keeps only those that both sides use.
 func (n *names) weigh(rows [2]int32) {
 	const fewParties, share, spellings = 3, 25, 3
-	n.uses = resize(n.uses, n.stems.Len())
+	if n.uses = resize(n.uses, n.stems.Len()); len(n.parties) >= manyRows {
+		n.spellings, n.stems = intern.Texts{}, intern.Texts{}
+	}
 	var parties [2]int32
 	for _, p := range n.parties {
 		for side, count := range p.rows {

@@ -45,7 +45,7 @@ func (b *unitBuilder) reset() { b.members, b.units = b.members[:0], b.units[:0] 
 // reserve returns an empty list with room for n units.
 func (b *unitBuilder) reserve(n int) []unit {
 	if cap(b.units)-len(b.units) < n {
-		b.units = make([]unit, 0, max(n, min(2*cap(b.units), 1<<14)))
+		b.units = make([]unit, 0, max(n, min(2*cap(b.units), manyRows)))
 	}
 	from := len(b.units)
 	b.units = b.units[:from+n]
@@ -102,7 +102,7 @@ func (m *Matcher) partition(rows []int32, key func(id int32) int32) (sets []unit
 			continue
 		}
 		if int(k) >= len(b.places) {
-			b.places = append(b.places, make([]int32, int(k)+1)...)
+			b.places = append(b.places, make([]int32, int(k)+1-len(b.places))...)
 		}
 		if b.places[k] == 0 {
 			keys = append(keys, k)
