@@ -86,7 +86,9 @@ func (r result) table(name string) (rows []map[string]string) {
 // tables returns the result's tables alone, since its reports quote the command line.
 func (r result) tables() result {
 	tables := maps.Clone(r)
-	maps.DeleteFunc(tables, func(name, _ string) bool { return !strings.HasSuffix(name, ".csv") && name != "status" && name != "stderr" })
+	maps.DeleteFunc(tables, func(name, _ string) bool {
+		return !strings.HasSuffix(name, ".csv") && name != "status" && name != "stderr"
+	})
 	var summary struct{ Match json.RawMessage }
 	check(json.Unmarshal([]byte(r["comparison_summary.json"]), &summary))
 	tables["match"] = string(summary.Match)
@@ -104,7 +106,9 @@ func (t *trial) checkAccounts(r result, sides [2][]string) (fates []string) {
 	var stated map[string]any
 	check(json.Unmarshal([]byte(r.tables()["match"]), &stated))
 	sums, seen := map[string]*big.Rat{}, map[string]bool{}
-	add := func(name string, amount *big.Rat) { sums[name] = new(big.Rat).Add(cmp.Or(sums[name], new(big.Rat)), amount) }
+	add := func(name string, amount *big.Rat) {
+		sums[name] = new(big.Rat).Add(cmp.Or(sums[name], new(big.Rat)), amount)
+	}
 	enter := func(side string, row map[string]string, fate string) {
 		if seen[side+row["row"]] {
 			t.Fatalf("%s row %s is in the result twice", side, row["row"])

@@ -107,7 +107,7 @@ func signedAmounts(columns []*column) (found []*signedAmount) {
 	var numeric, codes []*column
 	for _, c := range columns {
 		switch {
-		case !c.free() || len(notation.Fitting(c.cells)) == 0:
+		case !c.free() || isEmpty(c) || len(notation.Fitting(c.cells)) == 0:
 		case c.mentions(identifierWords+" "+balanceWords+" "+groupWords) && !c.mentions(netWords) || !c.mentions(amountWords+" "+debitWords+" "+creditWords) && !hasFractions(c):
 			codes = append(codes, c)
 		default:
@@ -138,6 +138,10 @@ func signedAmounts(columns []*column) (found []*signedAmount) {
 		}
 	}
 	return found
+}
+
+func isEmpty(c *column) bool {
+	return !slices.ContainsFunc(c.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
 func hasFractions(c *column) bool {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tieout/tieout/host/internal/value/notation"
 )
 
 const (
@@ -58,7 +60,8 @@ func (p *matchProposal) findWords() {
 	var columns [2][]*wordColumn
 	for side := range columns {
 		for _, c := range p.columns[side] {
-			if c.free() && len(columns[side]) < maxWordColumns {
+			isMoney := hasFractions(c) && !c.mentions(referenceWords) && len(notation.Fitting(c.cells)) > 0
+			if c.free() && !isMoney && len(columns[side]) < maxWordColumns {
 				columns[side] = append(columns[side], newWordColumn(c))
 			}
 		}
