@@ -38,7 +38,9 @@ type openManifest struct {
 	Columns   []string `json:"columns"`
 	Reference int      `json:"reference"`
 	Text      int      `json:"text"`
-	// SHA256 covers the cells of the table of open items, and the rest of the manifest.
+	// Apostrophes says that some cell looks guarded for a spreadsheet, but came so from its source.
+	Apostrophes bool `json:"apostrophes,omitempty"`
+	// SHA256 covers the cells of the table of open items, the accepted sum and the columns.
 	SHA256 string `json:"sha256"`
 }
 
@@ -56,8 +58,9 @@ func newOpenManifest(l layout) openManifest {
 
 // A digest hashes a table of open items.
 type digest struct {
-	hash   hash.Hash
-	buffer []byte
+	hash        hash.Hash
+	buffer      []byte
+	apostrophes bool
 }
 
 func (m *Manifest) newDigest(side int) *digest {
@@ -72,7 +75,7 @@ func (m *Manifest) newDigest(side int) *digest {
 func (d *digest) add(cell []byte) {
 	const enough = 32 << 10
 	for isGuarded(cell) {
-		cell = cell[1:]
+		cell, d.apostrophes = cell[1:], true
 	}
 	if d.buffer = pack.Append(d.buffer, cell); len(d.buffer) > enough {
 		d.hash.Write(d.buffer)
@@ -89,9 +92,8 @@ func isGuarded(cell []byte) bool {
 	return len(cell) > 1 && cell[0] == '\'' && bytes.IndexByte([]byte("=+-@\t\r"), cell[1]) >= 0
 }
 
-// CarryResult adds one side's open items from an earlier result, whose table is in. With guarded
-// set, that was written to be safe in a spreadsheet.
-func (e *Engine) CarryResult(ctx context.Context, side int, in *table.Input, m *Manifest, guarded bool) error {
+// CarryResult adds one side's open items from an earlier result, whose table is in.
+func (e *Engine) CarryResult(ctx context.Context, side int, in *table.Input, m *Manifest) error {
 	const sourceColumn, rowColumn, itemColumn, dateColumn, amountColumn = 0, 1, 2, 3, 4
 	open, added := m.side(side), len(openColumns())
 	accepted, err := decimal.Parse([]byte(m.Accepted))
@@ -110,7 +112,7 @@ func (e *Engine) CarryResult(ctx context.Context, side int, in *table.Input, m *
 	err = eachRow(ctx, in, func(chunk *table.Chunk, i int) error {
 		cells = appendCells(cells[:0], chunk, i)
 		for at, cell := range cells {
-			if d.add(cell); guarded && isGuarded(cell) {
+			if d.add(cell); !open.Apostrophes && isGuarded(cell) {
 				cells[at] = cell[1:]
 			}
 		}
@@ -150,7 +152,7 @@ func (e *Engine) manifest(ctx context.Context, tables [2]sdk.Table) ([]byte, err
 				d.add(batch.Data[cell.Off : cell.Off+cell.Len])
 			}
 		}
-		if m.side(side).SHA256 = d.sum(); errors.Is(err, io.EOF) {
+		if m.side(side).SHA256, m.side(side).Apostrophes = d.sum(), d.apostrophes; errors.Is(err, io.EOF) {
 			err = nil
 		}
 		return errors.Join(err, reader.Close())

@@ -21,11 +21,6 @@ type earlierResult struct {
 	Match struct {
 		Manifest *match.Manifest `json:"carry_forward"`
 	} `json:"match"`
-	Settings struct {
-		Output struct {
-			EscapeFormulas bool `json:"escape_formulas"`
-		} `json:"output"`
-	} `json:"effective_config"`
 	// start begins the path of each of its files.
 	start string
 }
@@ -42,7 +37,7 @@ func (p *matchPart) carryForward(folder string) error {
 		src := job.Source{Location: earlier.start + match.OpenTable(side) + ".csv", Format: "csv"}
 		j.Protected = append(j.Protected, src.Location)
 		err := p.read("carried items", src, func(ctx context.Context, in *table.Input) error {
-			return p.engine.CarryResult(ctx, side, in, earlier.Match.Manifest, earlier.Settings.Output.EscapeFormulas)
+			return p.engine.CarryResult(ctx, side, in, earlier.Match.Manifest)
 		})
 		if err != nil {
 			return err

@@ -138,7 +138,7 @@ func (m *Matcher) someCancel(rows []int32, total decimal.Decimal) bool {
 		if len(rows) > 2 && amount.Cmp(total) == 0 {
 			return true
 		}
-		if amount.Sign() < 0 != (total.Sign() < 0) && !m.sameDate(rows) &&
+		if amount.Sign() == -total.Sign() && !m.sameDate(rows) &&
 			slices.ContainsFunc(rows, func(b int32) bool { return amount.Add(m.Rows[b].Amount).IsZero() }) {
 			return true
 		}
@@ -190,7 +190,7 @@ func (m *Matcher) hasEqual(id int32, lim limits) bool {
 		switch o := &m.Rows[other]; {
 		case !lim.amountsFit(r.Amount, o.Amount):
 			return false
-		case i == maxVisits || lim.daysFit(&unit{first: r.Day, last: r.Day}, &unit{first: o.Day, last: o.Day}) && !m.vetoed(id, other):
+		case i == maxVisits || m.daysFit(lim, id, other) && !m.vetoed(id, other):
 			return true
 		}
 	}

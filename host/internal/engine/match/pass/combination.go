@@ -133,3 +133,29 @@ func (m *Matcher) byCombination(ctx context.Context, rows sides, lim limits, max
 		}
 	}
 }
+
+// byRelatedCombination matches a row with the only set of rows that share a name with it and fit.
+func (m *Matcher) byRelatedCombination(ctx context.Context) {
+	const maxPool, maxRows, steps = 16, 6, 30_000 // enough steps for every set
+	lim := m.reach(2 * monthDays)
+	m.study()
+	var s subsetSearch
+	var pool []int32
+	for rows := range m.shareKeys(m.open, m.namesOf) {
+		for side, targets := range rows {
+			if others := rows[1-side]; len(others) < 2 || len(others) > maxVisits || ctx.Err() != nil {
+				continue
+			}
+			for _, id := range targets {
+				pool = slices.DeleteFunc(append(pool[:0], rows[1-side]...), func(other int32) bool {
+					return !m.daysFit(lim, id, other) || m.affinityOf(id, other) == conflict
+				})
+				if len(pool) >= 2 && len(pool) <= maxPool {
+					s.load(m, pool)
+					m.combine(&s, id, lim.tolerance, maxRows, steps, func(set []int32) bool { return m.couldSettle(id, set) && m.hasAllQuoted(id, set, pool) })
+				}
+			}
+		}
+	}
+	m.settle()
+}

@@ -19,8 +19,9 @@ type evidence struct {
 	numbers intern.Values
 	// numberRows counts, for each number, the rows of each side that quote it.
 	numberRows [][2]int32
+	isOpen     []bool // for each number, whether an open row has it as its reference
 	rows       [2]int32
-	times      []int32 // for each party, all 0 between uses
+	times      []int32 // for each party and then each reference, all 0 between uses
 	// years are the numbers that may be a date's rather than a document's.
 	firstYear, lastYear uint64
 
@@ -38,9 +39,11 @@ type clues struct {
 	numbers span
 	// namesDocument says that the row quotes a number such as the other side's references have.
 	namesDocument bool
+	// namesSeveral says that it quotes several open documents, and so is not taken for one of them.
+	namesSeveral bool
 	// peers counts the rows of its side, open or not, that have its amount, itself included.
 	peers int32
-	// recurs says that its party has its amount again and again. amount is then the first such row's.
+	// recurs says that its party or reference has its amount again and again, which amount then numbers.
 	recurs bool
 	amount int32
 }
@@ -78,66 +81,6 @@ func (m *Matcher) gatherEvidence() {
 	}
 	e.names.weigh(e.rows)
 	m.findRecurringAmounts()
-}
-
-func (m *Matcher) findRecurringAmounts() {
-	const leastTimes, share = 3, 3
-	e := &m.evidence
-	e.times = resize(e.times, len(e.names.parties))
-	left := 0 // the first left row whose amount is not below the current one
-	for from, to := 0, 0; from < len(m.Rows); from = to {
-		first := &m.Rows[from]
-		for to = from + 1; to < len(m.Rows) && m.Rows[to].Side == first.Side && m.Rows[to].Amount.Cmp(first.Amount) == 0; {
-			to++
-		}
-		same := e.of[from:to]
-		if same[0].peers = int32(len(same)); len(same) == 1 {
-			continue
-		}
-		amount := from
-		if first.Side == job.Right {
-			for left < int(e.rows[job.Left]) && m.Rows[left].Amount.Cmp(first.Amount) < 0 {
-				left++
-			}
-			amount = left
-		}
-		for _, c := range same {
-			if c.party != none {
-				e.times[c.party]++
-			}
-		}
-		for i := range same {
-			c := &same[i]
-			if c.peers, c.amount = int32(len(same)), int32(amount); c.party != none {
-				times := e.times[c.party]
-				if times > 1 {
-					e.names.parties[c.party].repeats[first.Side]++
-				}
-				c.recurs = times >= leastTimes && times*share >= e.names.parties[c.party].rows[first.Side]
-			}
-		}
-		for _, c := range same {
-			if c.party != none {
-				e.times[c.party] = 0
-			}
-		}
-	}
-}
-
-// repeatsAmounts reports whether a row's party has so few different amounts that any of them says little.
-func (e *evidence) repeatsAmounts(id int32, side uint8) bool {
-	const leastRows, share = 10, 12
-	if e.of[id].party == none {
-		return e.of[id].peers > 2
-	}
-	p := &e.names.parties[e.of[id].party]
-	return p.rows[side] >= leastRows && p.repeats[side]*share >= p.rows[side]
-}
-
-// isUncommon reports whether a row's amount is the only one of its kind among many rows.
-func (m *Matcher) isUncommon(id int32) bool {
-	const enoughRows = 100
-	return m.evidence.of[id].peers == 1 && len(m.Rows) >= enoughRows
 }
 
 func (e *evidence) findYears(rows []Row) {
@@ -263,49 +206,4 @@ func (m *Matcher) documentNumbersOf(id int32, keys []int32) []int32 {
 		rows := m.evidence.numberRows[number]
 		return rows[job.Left] > 1 && rows[job.Right] > 1
 	})
-}
-
-// namesAnother reports whether one row quotes a document's number, and another row is a document
-// with a different one. If all else agrees, a slip of the keys is no difference.
-func (m *Matcher) namesAnother(quoting, document int32, related bool) bool {
-	e := &m.evidence
-	q, d := &e.of[quoting], &e.of[document]
-	if !q.namesDocument || d.series == none || !e.series[d.series].quotable || !d.namesDocument && e.numberRows[d.number][m.Rows[document].Side] > 1 {
-		return false
-	}
-	uncommon := m.isUncommon(quoting) && m.isUncommon(document)
-	for _, number := range q.numbers.of(e.quoted) {
-		a, b := e.numbers.List[d.number], e.numbers.List[number]
-		nextDocument := a/10 == b/10
-		if number == d.number || (uncommon || related && !nextDocument) && isSlip(max(a, b), min(a, b)) {
-			return false
-		}
-	}
-	return true
-}
-
-// isClaimed reports whether a document's number is quoted by some other row than the one at hand.
-func (m *Matcher) isClaimed(document, by int32) bool {
-	e := &m.evidence
-	d, side := &e.of[document], m.Rows[document].Side
-	if d.series == none || !e.series[d.series].quotable || m.isUncommon(document) && m.isUncommon(by) {
-		return false
-	}
-	rows := e.numberRows[d.number]
-	return rows[side] == 1 && rows[1-side] > 0 && !slices.Contains(e.of[by].numbers.of(e.quoted), d.number)
-}
-
-// isSlip reports whether one number could be typed for a greater or equal one, or the other way
-// round: with two digits swapped, one wrong or left out, or the end cut off.
-func isSlip(a, b uint64) bool {
-	if a/100 == b {
-		return true
-	}
-	for ; a > 0; a, b = a/10, b/10 {
-		if a%10 != b%10 {
-			swapped := a/100 == b/100 && a%10 == b/10%10 && a/10%10 == b%10
-			return swapped || a/10 == b || a/10 == b/10
-		}
-	}
-	return false
 }

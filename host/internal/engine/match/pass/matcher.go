@@ -31,7 +31,7 @@ type Row struct {
 	// Blank marks a row without an amount, which stays open.
 	Blank bool
 
-	matched bool
+	matched, hadRivals bool
 	// notes counts the possible matches that are kept for the row's suggestions.
 	notes uint8
 	// reference numbers the letters and digits of Reference, and is none if there are none.

@@ -92,9 +92,9 @@ func (m *Matcher) byQuotation(rows sides, lim limits, own func(id int32) int32, 
 			m.note(&q.quoting, q.quoted[0], Ambiguous)
 		}
 		for _, set := range q.quoted {
-			if rows := m.rowsOf(set); set.partner == 0 {
-				m.rivals.want(rows, contested)
-				set.partner = contested
+			if !set.contested {
+				m.rivals.want(m.rowsOf(set), contested)
+				set.contested = true
 			}
 		}
 	})

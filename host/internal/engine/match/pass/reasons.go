@@ -76,23 +76,26 @@ func (m *Matcher) findReasons() {
 	}
 	r.within = resize(r.within, len(m.Rows))
 	lim := limits{m.plan.window(job.Window{}), m.plan.Tolerance}
-	hadRivals := func(u *unit) bool { return len(m.plan.Declared) == 0 || m.Rows[m.rowsOf(u)[0]].notes > 0 }
-	m.applyNotes(false)
+	for id := range m.Rows {
+		m.Rows[id].hadRivals = m.Rows[id].notes > 0 || len(m.plan.Declared) == 0
+	}
+	m.applyNotes()
 	// The rivals noted for a row may have been matched since, while others that were not remain.
-	m.noteFits(lim, false, func(a, b *unit) Reason { return reasonIf(Ambiguous, hadRivals(a)) })
-	m.applyNotes(true)
+	// The default passes have looked at every amount that fits, so one that is left had evidence against it.
+	m.noteFits(lim, false, func(a, b *unit) Reason { return reasonIf(Ambiguous, m.Rows[m.rowsOf(a)[0]].hadRivals) })
+	m.applyNotes()
 
 	m.noteFits(lim, true, func(a, b *unit) Reason { return reasonIf(OppositeSign, a.total.Sign()*b.total.Sign() > 0) })
 	m.noteRelated(OppositeSign, lim)
-	m.applyNotes(true)
+	m.applyNotes()
 	m.noteRelated(AmountDiffers, lim)
-	m.applyNotes(true)
+	m.applyNotes()
 	for _, days := range []int32{lim.days + monthDays, anyDays} { // nearer dates first
 		if lim.days != anyDays {
 			m.noteFits(limits{days, lim.tolerance}, false, func(a, b *unit) Reason { return reasonIf(OutsideWindow, !lim.daysFit(a, b)) })
 		}
 	}
-	m.applyNotes(true)
+	m.applyNotes()
 }
 
 func reasonIf(reason Reason, holds bool) Reason {
@@ -180,8 +183,8 @@ func (m *Matcher) noteRelated(reason Reason, lim limits) {
 }
 
 // applyNotes gives the notes' reasons to their rows and makes suggestions of them, as far as their
-// rows are still open. With fresh set, every row has room for notes again.
-func (m *Matcher) applyNotes(fresh bool) {
+// rows are still open. Every row then has room for notes again.
+func (m *Matcher) applyNotes() {
 	r, kept := &m.reasons, m.rivals.kept
 	for _, n := range m.rivals.notes {
 		own, other := n.own.of(kept), n.other.of(kept)
@@ -201,11 +204,7 @@ func (m *Matcher) applyNotes(fresh bool) {
 	m.rivals.notes, m.rivals.kept, r.stillOpen = m.rivals.notes[:0], kept[:0], nil
 	for _, rows := range r.withBlank {
 		for _, id := range rows {
-			if fresh || r.of[id] != NoCandidate {
-				m.Rows[id].notes = 0
-			} else {
-				m.Rows[id].notes = min(m.Rows[id].notes, 1)
-			}
+			m.Rows[id].notes = 0
 		}
 	}
 }

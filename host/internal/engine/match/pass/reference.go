@@ -63,12 +63,11 @@ func (m *Matcher) leadingAmount(rows []int32) []int32 {
 // pairOldestFirst matches rows of one amount in order of date, and reports whether it matched any.
 func (m *Matcher) pairOldestFirst(a, b []int32, lim limits) (matched bool) {
 	for len(a) > 0 && len(b) > 0 {
-		x, y := m.Rows[a[0]].Day, m.Rows[b[0]].Day
 		switch {
-		case lim.daysFit(&unit{first: x, last: x}, &unit{first: y, last: y}):
+		case m.daysFit(lim, a[0], b[0]):
 			m.match(a[:1], b[:1])
 			a, b, matched = a[1:], b[1:], true
-		case x < y:
+		case m.Rows[a[0]].Day < m.Rows[b[0]].Day:
 			a = a[1:]
 		default:
 			b = b[1:]
@@ -82,5 +81,5 @@ func (m *Matcher) pairByNearness(rows sides) {
 	for side := range rows {
 		rows[side] = slices.DeleteFunc(rows[side], func(id int32) bool { return m.Rows[id].matched })
 	}
-	m.pair(m.alikeUnits(rows[job.Left]), m.alikeUnits(rows[job.Right]), search{limits: m.within(job.DefaultDays)})
+	m.pair(m.alikeUnits(rows[job.Left]), m.alikeUnits(rows[job.Right]), search{limits: m.reach(job.DefaultDays)})
 }

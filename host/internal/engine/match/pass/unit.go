@@ -18,8 +18,9 @@ type unit struct {
 	// fits counts the units found to fit it, and partner is the last of them.
 	fits, partner int32
 	// kept is 1 more than where its rows start in rivals.kept, or 0.
-	kept  int32
-	alike bool
+	kept int32
+	// contested says that its rows are already marked so.
+	alike, contested bool
 }
 
 // add widens the unit's total and days by those of more rows.
@@ -164,6 +165,11 @@ func (l limits) amountsFit(a, b decimal.Decimal) bool {
 
 func (l limits) daysFit(a, b *unit) bool {
 	return l.days == anyDays || a.last != NoDay && b.last != NoDay && a.last-b.first <= l.days && b.last-a.first <= l.days
+}
+
+func (m *Matcher) daysFit(l limits, a, b int32) bool {
+	x, y := m.Rows[a].Day, m.Rows[b].Day
+	return l.daysFit(&unit{first: x, last: x}, &unit{first: y, last: y})
 }
 
 func (l limits) fit(a, b *unit) bool { return l.daysFit(a, b) && l.amountsFit(a.total, b.total) }
