@@ -2,6 +2,7 @@
 package delimited
 
 import (
+	"bytes"
 	"context"
 	"strings"
 
@@ -22,6 +23,7 @@ func Format() sdk.Format {
 			{Name: "skip-rows", Help: "lines to pass over before looking for the header"},
 			{Name: "quote", Help: "the character that encloses a field, or none", Default: `"`},
 			{Name: "escape", Help: "a character that makes the next one plain text"},
+			{Name: "keep-null", Help: `false reads an escaped N, the null of a dump, as N`, Default: "true"},
 			{Name: "detect", Help: "false takes the first line as the header and guesses nothing", Default: "true"},
 		},
 		Open: open,
@@ -43,6 +45,7 @@ func parseSettings(values map[string]string) (settings, error) {
 	d := scan.Dialect{
 		Syntax: scan.Lenient, Skip: scan.BlankRows, Ending: '\n',
 		Separator: option.Separator(values["delimiter"]), Quote: options.Text("quote", `"`), Escape: values["escape"],
+		Habits: s.detect, KeepsNull: options.Bool("keep-null", true),
 	}
 	if d.Quote == "none" {
 		d.Quote = ""
@@ -87,14 +90,27 @@ func open(_ context.Context, src *sdk.Source) (sdk.Reader, error) {
 		return nil, err
 	}
 	if !src.Header {
-		return scan.NewReader(s.head, first, nil, &s.dialect), nil
+		width := 0
+		if rows := s.shapes(s.dialect.Separator, first, 1); len(rows) > 0 {
+			width = rows[0].width
+		}
+		return s.newReader(first, nil, width), nil
 	}
 	names, first, err := s.head.Header(&s.dialect, first)
 	if err != nil {
 		return nil, err
 	}
 	if s.detect {
+		if err := s.checkEscapes(first, len(names)); err != nil {
+			return nil, err
+		}
 		names = s.tidy(names, first)
 	}
-	return scan.NewReader(s.head, first, names, &s.dialect), nil
+	return s.newReader(first, names, len(names)), nil
+}
+
+func (s *sample) newReader(first scan.Place, names []string, width int) *reader {
+	end := bytes.IndexByte(s.head.Data[s.top.Offset:], '\n')
+	crlf := end > 0 && s.head.Data[s.top.Offset+end-1] == '\r'
+	return &reader{scan.NewReader(s.head, first, names, &s.dialect), &s.dialect, width, crlf, s.suspicions}
 }

@@ -23,6 +23,11 @@ type reading struct {
 // findStart settles the separator and returns where the header, or else the data, starts.
 func (s *sample) findStart(hasHeader bool) (scan.Place, error) {
 	s.takeSeparatorLine()
+	if start := bytes.Join(bytes.Fields(s.head.Data[s.top.Offset:min(s.top.Offset+64, len(s.head.Data))]), nil); hasHeader &&
+		(bytes.HasPrefix(start, []byte(`{"`)) || bytes.HasPrefix(start, []byte(`[{"`))) {
+		return s.top, errors.New("the input looks like JSON; name its format, jsonl")
+	}
+	s.dialect.Wrapped = s.holdsWrappedLines()
 	var readings []reading
 	var refusal error
 	if hasHeader && len(s.expect) > 0 {
@@ -36,6 +41,11 @@ func (s *sample) findStart(hasHeader bool) (scan.Place, error) {
 	}
 	if len(readings) > 0 {
 		return s.adopt(s.likeliest(readings)), nil
+	}
+	if hasHeader && !s.skipStated {
+		if header, found := s.headerBelowTitles(); found {
+			return s.adopt(header), nil
+		}
 	}
 	header, err := s.firstLine(hasHeader)
 	return s.adopt(header), err

@@ -22,6 +22,8 @@ type sample struct {
 	expect  []string
 	top     scan.Place // past the skipped rows
 	probers map[string]*scan.Prober
+
+	suspicions []sdk.Suspicion
 }
 
 // load passes over the skipped rows and reads enough below them to judge by.

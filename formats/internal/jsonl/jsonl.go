@@ -20,8 +20,8 @@ const sampleBytes = 4 << 20
 func Format() sdk.Format {
 	return sdk.Format{
 		Name:       "jsonl",
-		Help:       "one JSON object to a line; fields match by name, and numbers stay as written",
-		Extensions: []string{".jsonl", ".ndjson"},
+		Help:       "JSON objects, a line each or in an array; fields match by name, and numbers stay as written",
+		Extensions: []string{".jsonl", ".ndjson", ".json"},
 		Text:       true,
 		Options: []sdk.Option{
 			{Name: "fields", Help: "read these fields and ignore all others, as A,B"},
@@ -38,12 +38,21 @@ func open(_ context.Context, src *sdk.Source) (sdk.Reader, error) {
 		return nil, options.Err
 	}
 	head := &scan.Head{Input: src.Input}
+	if err := head.Grow(); err != nil {
+		return nil, err
+	}
+	document := isDocument(head.Data)
+	if document {
+		head = &scan.Head{Input: newDocumentLines(head)}
+	}
 	g := &grammar{columns: map[string]int{}, strangers: admit}
 	if len(only) > 0 {
 		g.strangers = ignore
 	}
 	g.add(only...)
-	if err := g.study(head); err != nil {
+	if err := g.study(head); err != nil && document {
+		return nil, withoutLines(err)
+	} else if err != nil {
 		return nil, err
 	}
 	if g.add(late...); len(g.names) == 0 {
@@ -52,7 +61,11 @@ func open(_ context.Context, src *sdk.Source) (sdk.Reader, error) {
 	if g.strangers == admit {
 		g.strangers = reject
 	}
-	return scan.NewReader(head, scan.Place{}, g.names, g), nil
+	lines := scan.NewReader(head, scan.Place{}, g.names, g)
+	if document {
+		return documentReader{lines}, nil
+	}
+	return lines, nil
 }
 
 // A policy says what becomes of a field that is not one of the columns.
@@ -83,7 +96,7 @@ func (g *grammar) add(names ...string) {
 // study reads the records that start in the sample, for their names.
 func (g *grammar) study(head *scan.Head) error {
 	for {
-		if err := head.Grow(); err != nil {
+		if err := head.Grow(); err != nil && !head.Final() {
 			return err
 		}
 		if len(head.Data) <= sampleBytes && !head.Final() {
@@ -110,6 +123,6 @@ func (g *grammar) GuessRecord(data []byte) int {
 	return -1
 }
 
-// Spelling also tells writers apart by their spacing, since equal rows of theirs would never be
+// Dialect also tells writers apart by their spacing, since equal rows of theirs would never be
 // equal text.
 func (g *grammar) Dialect() string { return fmt.Sprintf("jsonl %q %v", g.names, g.spaced) }

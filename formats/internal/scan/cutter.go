@@ -9,9 +9,9 @@ import (
 
 // A record's first bytes tell whether it can be one that the dialect skips or counts differently.
 const (
-	leadCertain  = iota
-	leadUntold   // the next byte will tell
-	leadDoubtful // only the scalar machine can tell
+	leadCertain   = iota
+	leadUntold    // the next byte will tell
+	leadUncertain // only the scalar machine can tell
 )
 
 // A group is up to four projected columns that one vector of eight marks spans.
@@ -47,18 +47,24 @@ func newCutter(d *Dialect, projection Projection) *cutter {
 	} else {
 		c.take(projection.Columns)
 	}
-	untold, doubtful := "", string([]byte{d.Ending, '\r'})
+	untold, uncertain := "", string([]byte{d.Ending, '\r'})
 	switch d.Skip {
 	case Comments:
-		untold, doubtful = " \t", doubtful+"#;"
+		untold, uncertain = " \t", uncertain+"#;"
 	case BlankRows:
 		untold = " \t" + d.Separator + d.Quote
+	}
+	if d.Habits {
+		uncertain += string(rune(endOfFile))
+	}
+	if d.Wrapped {
+		uncertain += d.Quote
 	}
 	for _, b := range []byte(untold) {
 		c.leads[b] = leadUntold
 	}
-	for _, b := range []byte(doubtful) {
-		c.leads[b] = leadDoubtful
+	for _, b := range []byte(uncertain) {
+		c.leads[b] = leadUncertain
 	}
 	return c
 }

@@ -92,7 +92,9 @@ func (d *decoder) decode(b *sdk.Batch, stop int, final bool) (starts []uint32, l
 			}
 		}
 		for i := 0; i < pause && d.at < stop && err == nil; i++ {
-			err = d.record()
+			if !d.skipEmptyLines() {
+				err = d.record()
+			}
 		}
 		pause = min(2*pause, longestPause)
 	}

@@ -8,7 +8,6 @@ package scan
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 
 	"github.com/tieout/tieout/sdk"
 )
@@ -60,16 +59,23 @@ type Dialect struct {
 	Quote, Escape string
 	// Up to Spare fields past the first Named are not counted if they are all blank.
 	Named, Spare int
+	// Habits reads what some writers do: spaces before a quoted field, an end-of-file byte, and ""
+	// as the empty cell of a single column.
+	Habits bool
+	// Wrapped takes a record that is one quoted cell as the record within it.
+	Wrapped bool
+	// KeepsNull leaves an escaped N alone in a field as it is, since that is how dumps write a null.
+	KeepsNull bool
 }
 
 func (d *Dialect) isCSV() bool { return d.Syntax == Strict || d.Syntax == Lenient }
 
-// Spelling is equal for two dialects that read equal records, less their CR and LF, alike.
+// Dialect is equal for two dialects that read equal records, less their CR and LF, alike.
 func (d *Dialect) Dialect() string {
 	if !d.isCSV() || d.Escape != "" {
 		return "" // a final CR may be data
 	}
-	return "csv " + strconv.Quote(d.Separator) + strconv.Quote(d.Quote)
+	return fmt.Sprintf("csv %q %q %t %t", d.Separator, d.Quote, d.Habits, d.Wrapped)
 }
 
 // GuessRecord returns the position just past what looks like the first record ending, or -1.

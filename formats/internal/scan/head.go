@@ -34,7 +34,7 @@ func (h *Head) Grow() error {
 	if h.err != nil {
 		return h.err
 	}
-	limit := h.limit()
+	limit := h.Limit()
 	if len(h.Data) > limit {
 		return fmt.Errorf("%w: the record, with any lines passed over above it, is longer than the limit of %d MiB (is a quote left open?)",
 			sdk.ErrRefused, (limit+1)>>20)
@@ -49,8 +49,8 @@ func (h *Head) Grow() error {
 	return nil
 }
 
-// limit is the host's limit on a record, if the input tells it, but leaves room for a sample.
-func (h *Head) limit() int {
+// Limit is the host's limit on a record, if the input tells it, but leaves room for a sample.
+func (h *Head) Limit() int {
 	if limited, ok := h.Input.(interface{ MaxRecord() int64 }); ok {
 		return int(min(max(limited.MaxRecord(), SampleBytes), maxRecordBytes))
 	}
@@ -83,6 +83,7 @@ func (p *Prober) Peek(from Place) (row sdk.Record, start, end Place, err error) 
 	d.begin(b, p.head.Final())
 	d.data, d.at, d.lines = p.head.Data, from.Offset, from.Lines
 	for len(b.Rows) == 0 && err == nil {
+		d.skipEmptyLines()
 		start = Place{d.at, d.lines}
 		switch {
 		case d.at < len(d.data):
@@ -139,7 +140,7 @@ func (h *Head) Header(dialect *Dialect, from Place) (names []string, end Place, 
 		}
 		// A name takes far more memory than its separator.
 		const bytesPerName = 8
-		if bytes.Count(h.Data[from.Offset:], []byte(dialect.Separator)) > h.limit()/bytesPerName {
+		if bytes.Count(h.Data[from.Offset:], []byte(dialect.Separator)) > h.Limit()/bytesPerName {
 			return nil, end, fmt.Errorf("%w: the header has too many fields for the available memory", sdk.ErrRefused)
 		}
 	}

@@ -128,7 +128,7 @@ func cutPortable(c *cutter, w *window) {
 		for c.leads[w.data[lead]] == leadUntold {
 			lead++
 		}
-		if c.leads[w.data[lead]] == leadDoubtful {
+		if c.leads[w.data[lead]] == leadUncertain {
 			break
 		}
 		cr := uint32(0)

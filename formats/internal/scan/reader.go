@@ -15,7 +15,7 @@ type Grammar interface {
 	Decoder(Projection) Decoder
 	// GuessRecord returns the position just past what looks like the first record ending, or -1.
 	GuessRecord(data []byte) int
-	// Spelling is equal for two grammars that read equal records, less any trailing CR and LF,
+	// Dialect is equal for two grammars that read equal records, less any trailing CR and LF,
 	// as equal fields. It is empty if there is no such promise.
 	Dialect() string
 }

@@ -21,10 +21,12 @@ type progress struct {
 func (d *decoder) record() error {
 	b := d.batch
 	cells, size := len(b.Cells), len(b.Data)
-	p := progress{at: d.at}
+	p := progress{at: d.startOfText(d.at)}
 	var err error
 	if d.isCSV() {
-		err = d.csvFields(&p)
+		if err = d.csvFields(&p); err == nil {
+			err = d.unwrap(&p, cells)
+		}
 	} else {
 		err = d.textFields(&p)
 	}
@@ -51,7 +53,7 @@ func (d *decoder) skips(p *progress) bool {
 	case EmptyLines:
 		return d.data[d.at] == '\n' || d.data[d.at] == '\r'
 	case BlankRows:
-		return p.filled == 0
+		return p.filled == 0 && !d.isLoneEmptyCell(p)
 	}
 	return false
 }
@@ -111,6 +113,12 @@ func (d *decoder) csvFields(p *progress) error {
 	for {
 		if d.Syntax == Lenient && p.fields >= max(MaxFields, d.Named+d.Spare) {
 			return d.fault(TooManyFields())
+		}
+		if d.Quote != "" && p.at < len(d.data) && d.data[p.at] == ' ' {
+			var err error
+			if p.at, err = d.paddedQuote(p.at); err != nil {
+				return err
+			}
 		}
 		if d.Quote != "" && p.at < len(d.data) && d.data[p.at] == d.Quote[0] {
 			if err := d.quotedField(p); err != nil {
@@ -174,8 +182,8 @@ func (d *decoder) bareEnd(at int) (end int, escaped bool) {
 func (d *decoder) bareField(p *progress) {
 	from := p.at
 	to, escaped := d.bareEnd(from)
-	p.at = to
-	if escaped {
+	p.at, to = to, d.withoutEndOfFile(from, to)
+	if escaped && (!d.KeepsNull || to-from != 2 || d.data[from+1] != 'N') {
 		p.lines += d.countLines(from, to)
 		from, to = d.unescape(from, to, false)
 	}
@@ -200,7 +208,7 @@ func (d *decoder) quotedField(p *progress) error {
 		if end == len(d.data) && !d.final {
 			return ErrCutShort
 		}
-		if tail = d.data[p.at:end]; pastBlanks(tail, 0) < len(tail) {
+		if tail = d.data[p.at:d.withoutEndOfFile(p.at, end)]; pastBlanks(tail, 0) < len(tail) {
 			return d.falselyQuotedField(p, from-1, end)
 		}
 		p.at = end

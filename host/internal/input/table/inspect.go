@@ -25,6 +25,7 @@ func (s *side) inspect(complete bool) {
 	if first := in.decodeExcerpts(&s.edges.first); in.schema.HeaderRecords > 0 {
 		in.suspectHeader(first)
 	}
+	s.raiseIrregular()
 	if suspicion, _, found := in.suspectRepeatedHeader(); found {
 		in.Suspect(suspicion)
 	}

@@ -107,6 +107,8 @@ func (w *worker) transform(s *side) func(*Chunk) error {
 
 // A side is the state of one input during a scan.
 type side struct {
+	irregular []irregularRecord // guarded by in.mu
+
 	in *Input
 	Projection
 	index        int
@@ -165,6 +167,9 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	}
 	if in.vectors && (in.text || in.Spools()) {
 		c.formatVectors(len(in.Columns))
+	}
+	if s.inspects {
+		s.suspectRecords(c)
 	}
 	readErr = earlier(s.checkWidths(c), readErr)
 	records := c.Len()

@@ -130,7 +130,7 @@ func (r *reader) source(side string) job.Source {
 		"quote":     cmp.Or(r.character(dialect+"quotechar"), "none"),
 	}
 	if escape := r.character(dialect + "escapechar"); escape != "" {
-		options["escape"] = escape
+		options["escape"], options["keep-null"] = escape, "false" // as Python reads it
 	}
 	r.required(dialect + "delimiter")
 	if err := location.CheckEncoding(options["encoding"]); err != nil {
