@@ -4,7 +4,9 @@ package sdk
 type Collection struct {
 	// Tables are sorted by name.
 	Tables []TableDiff
-	_      struct{}
+	// Ignored names the tables that the job leaves out.
+	Ignored []string
+	_       struct{}
 }
 
 // The statuses of a TableDiff.

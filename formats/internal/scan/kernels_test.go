@@ -12,7 +12,10 @@ import (
 
 func dialects() []Dialect {
 	lenient := func(skip Skip, separator, quote, escape string, named, spare int) Dialect {
-		return Dialect{Lenient, skip, separator, '\n', quote, escape, named, spare}
+		return Dialect{
+			Syntax: Lenient, Skip: skip, Separator: separator, Ending: '\n', Quote: quote, Escape: escape, Named: named, Spare: spare,
+			Habits: skip == BlankRows, Wrapped: spare == 2,
+		}
 	}
 	return []Dialect{
 		{Syntax: Strict, Separator: ",", Ending: '\n', Quote: `"`},

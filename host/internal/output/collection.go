@@ -16,13 +16,13 @@ import (
 )
 
 // presentCollection adds each table's outcome, and its result tables under names that start with its own.
-func presentCollection(out *sdk.Output, tables []result.Table, words Words) {
-	out.Collection = &sdk.Collection{}
+func presentCollection(out *sdk.Output, run *result.Run, words Words) {
+	out.Collection = &sdk.Collection{Ignored: run.IgnoredTables}
 	var checks []sdk.Check
 	var results []sdk.Table
 	anyChecks, prefixes := len(out.Checks) > 0, distinctNames{}
-	for i := range tables {
-		t := &tables[i]
+	for i := range run.Collection {
+		t := &run.Collection[i]
 		diff := sdk.TableDiff{Name: t.Name(), RightName: t.Names[job.Right], Status: t.Status(), Failed: t.Failed(), Schema: t.Schema}
 		if t.Err != nil {
 			diff.Error = words.Say(hint.Describe(t.Err))

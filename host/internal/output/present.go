@@ -57,7 +57,7 @@ func Present(run *result.Run, words Words) *sdk.Output {
 		}
 	}
 	if run.Collection != nil {
-		presentCollection(out, run.Collection, words)
+		presentCollection(out, run, words)
 	}
 	return out
 }

@@ -17,13 +17,14 @@ import (
 type Run struct {
 	Job *job.Job
 	// Options are those that each side was read with, less the secret ones.
-	Options    [2]map[string]string
-	Inputs     [2]sdk.Input
-	Rows       *rowdiff.Result
-	Bridges    *bridge.Result
-	Summaries  []*summary.Result
-	Match      *match.Result
-	Collection []Table
+	Options       [2]map[string]string
+	Inputs        [2]sdk.Input
+	Rows          *rowdiff.Result
+	Bridges       *bridge.Result
+	Summaries     []*summary.Result
+	Match         *match.Result
+	Collection    []Table
+	IgnoredTables []string
 	// Tables are for result files and sinks.
 	Tables     []sdk.Table
 	Warnings   []hint.Message

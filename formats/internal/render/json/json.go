@@ -71,7 +71,7 @@ func findings(out *sdk.Output) object {
 		members = append(members, member{"match", matchOf(out.Match)})
 	}
 	if out.Collection != nil {
-		members = append(members, member{"tables", listOf(each(out.Collection.Tables), tableOf)})
+		members = append(members, member{"tables", listOf(each(out.Collection.Tables), tableOf)}, member{"ignored_tables", texts(out.Collection.Ignored)})
 	}
 	return members
 }

@@ -39,10 +39,14 @@ func (b *builder) addTableScopes(tables []sdk.TableDiff) {
 			}
 		}
 	}
-	if scopes == nil {
+	ignored := b.run.Collection.Ignored
+	if scopes == nil && ignored == nil {
 		return
 	}
 	b.section("Rules, steps and what was not compared").Scope = true
+	if ignored != nil {
+		b.note("Ignored tables: ", b.fullList(ignored), ".")
+	}
 	shown := first(scopes, b.Listed)
 	for _, scope := range shown {
 		b.note(b.list(names[scope.String()]), ": ", scope, ".")

@@ -72,6 +72,9 @@ func (b *builder) notCompared() (unseen []phrase.Phrase) {
 			unseen = append(unseen, phrase.Of(phrase.Plural(len(columns), kind)+" ", b.list(columns)))
 		}
 	}
+	if c := b.run.Collection; c != nil {
+		name("ignored table", c.Ignored)
+	}
 	name("ignored column", ignored)
 	name("one-sided column", oneSided)
 	if summed {

@@ -26,6 +26,7 @@ type Plan struct {
 	space    *spill.Space
 	sides    [2]*side
 	pairs    []pair
+	ignored  []string
 	unused   unusedNames
 }
 
@@ -49,14 +50,14 @@ func New(ctx context.Context, j *job.Job, reg *registry.Registry, space *spill.S
 			return nil, err
 		}
 	}
-	p.pairs, err = pairTables(j.Tables, [2][]string{p.sides[job.Left].tables, p.sides[job.Right].tables})
+	p.pairs, p.ignored, err = pairTables(j.Tables, [2][]string{p.sides[job.Left].tables, p.sides[job.Right].tables})
 	return p, err
 }
 
 // Compute compares the tables. One that cannot be read does not stop the others. The watcher may
 // be nil.
 func (p *Plan) Compute(ctx context.Context, watch func(done, total int)) (*result.Run, error) {
-	run := &result.Run{Job: p.job, Collection: make([]result.Table, len(p.pairs))}
+	run := &result.Run{Job: p.job, IgnoredTables: p.ignored, Collection: make([]result.Table, len(p.pairs))}
 	atOnce := min(p.space.Workers(), len(p.pairs), mostAtOnce)
 	var mu sync.Mutex
 	done := 0

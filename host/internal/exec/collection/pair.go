@@ -40,29 +40,33 @@ func matchStars(parts []string, name string) bool {
 	return ok && strings.HasSuffix(name, parts[len(parts)-1])
 }
 
-// pairTables returns the chosen tables, sorted by name.
-func pairTables(spec *job.Tables, names [2][]string) ([]pair, error) {
+// pairTables returns the chosen tables and the names of the others, both sorted.
+func pairTables(spec *job.Tables, names [2][]string) (chosen []pair, ignored []string, err error) {
 	if len(names[job.Left])+len(names[job.Right]) == 0 {
-		return nil, errors.New("neither side has a table")
+		return nil, nil, errors.New("neither side has a table")
 	}
 	pairs, err := pairNames(spec.Renamed, names)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	all := slices.Concat(names[:]...)
 	for _, pattern := range spec.Include {
 		if !slices.ContainsFunc(pairs, func(p pair) bool { return p.fits(pattern) }) {
-			return nil, noSuchTable(pattern, all)
+			return nil, nil, noSuchTable(pattern, all)
 		}
 	}
-	pairs = slices.DeleteFunc(pairs, func(p pair) bool {
-		return len(spec.Include) > 0 && !slices.ContainsFunc(spec.Include, p.fits) || slices.ContainsFunc(spec.Ignore, p.fits)
-	})
-	if len(pairs) == 0 {
-		return nil, errors.New("every table is ignored, so nothing would be compared")
-	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.name(), b.name()) })
-	return pairs, assignOwn(spec.Own, pairs)
+	for _, p := range pairs {
+		if len(spec.Include) > 0 && !slices.ContainsFunc(spec.Include, p.fits) || slices.ContainsFunc(spec.Ignore, p.fits) {
+			ignored = append(ignored, p.name())
+		} else {
+			chosen = append(chosen, p)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, nil, errors.New("every table is ignored, so nothing would be compared")
+	}
+	return chosen, ignored, assignOwn(spec.Own, chosen)
 }
 
 // pairNames pairs as columns do: as stated, then exactly, then in any letter case, and then where
