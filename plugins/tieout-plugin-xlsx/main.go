@@ -2,8 +2,6 @@
 package main
 
 import (
-	"github.com/xuri/excelize/v2"
-
 	"github.com/tieout/tieout/plugins/internal/version"
 	"github.com/tieout/tieout/sdk"
 	"github.com/tieout/tieout/sdk/plugin"
@@ -14,6 +12,6 @@ func main() {
 		Name:    "xlsx",
 		Version: version.String(),
 		Formats: []sdk.Format{inputFormat()},
-		Sinks:   []sdk.Sink{outputSink(excelize.TotalRows)},
+		Sinks:   []sdk.Sink{outputSink(maxRows)},
 	})
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-
-	"github.com/xuri/excelize/v2"
+	"slices"
 
 	"github.com/tieout/tieout/plugins/internal/stage"
 	"github.com/tieout/tieout/plugins/internal/store"
@@ -26,133 +24,149 @@ func outputSink(sheetRows int) sdk.Sink {
 				return err
 			}
 			return stage.File(ctx, settings.Destination, settings.Replace, func(draft string) error {
-				w := newWriter(filepath.Dir(draft), sheetRows)
-				return errors.Join(w.write(ctx, draft, d.Tables, settings.TableNames), w.file.Close())
+				return stage.Create(draft, func(file *os.File) error {
+					s := &sink{writer: newWriter(file), sheetRows: int64(sheetRows)}
+					return s.deliver(ctx, d.Tables, settings.TableNames)
+				})
 			})
 		},
 	}
 }
 
-// A writer builds one workbook.
-type writer struct {
-	file      *excelize.File
-	sheetRows int
+const (
+	maxSheetNameBytes = 31
+	// fullSheetBytes ends a sheet before it needs the Zip64 extension, which Excel is strict about.
+	fullSheetBytes = 3 << 30
+)
+
+// A sink writes tables, each on as many sheets as it takes.
+type sink struct {
+	*writer
+	sheetRows int64
 	names     store.Namer
-	sheets    int
-	// notes lists the cells that could not be written as they are.
-	notes       *sheetWriter
-	scaleStyles map[int]int
+	// The current table's name and header.
+	name   string
+	header []outputCell
 }
 
-func newWriter(scratch string, sheetRows int) *writer {
-	w := &writer{
-		file:        excelize.NewFile(excelize.Options{TmpDir: scratch}),
-		sheetRows:   sheetRows,
-		names:       store.Namer{MaxBytes: excelize.MaxSheetNameLength, Forbidden: `:\/?*[]'`},
-		scaleStyles: map[int]int{},
-	}
-	w.names.Name("History") // reserved by Excel
-	return w
-}
-
-func (w *writer) write(ctx context.Context, path string, tables []sdk.Table, wishes []string) error {
-	names := w.names.Names(wishes)
-	w.notes = &sheetWriter{writer: w, name: w.names.Name("altered_cells"), header: []string{"sheet", "cell", "change", "full text"}}
+func (s *sink) deliver(ctx context.Context, tables []sdk.Table, wishes []string) error {
+	s.names = store.Namer{MaxBytes: maxSheetNameBytes, Forbidden: `:\/?*[]'`}
+	s.names.Name("History") // reserved by Excel
+	names := s.names.Names(wishes)
+	notesName := s.names.Name("altered_cells")
+	layouts := make([]layout, len(tables))
 	for i, table := range tables {
-		if err := w.writeTable(ctx, names[i], table); err != nil {
+		var err error
+		if layouts[i], err = s.writeTable(ctx, names[i], table); err != nil {
 			return store.InTable(table.Name, err)
 		}
 	}
-	if err := w.notes.finish(); err != nil {
-		return err
-	}
-	return stage.Create(path, func(file *os.File) error { return w.file.Write(file) })
-}
-
-func (w *writer) writeTable(ctx context.Context, name string, table sdk.Table) error {
-	if len(table.Columns) > excelize.MaxColumns {
-		return fmt.Errorf("%w: a sheet holds at most %d columns", sdk.ErrRefused, excelize.MaxColumns)
-	}
-	sheet := &sheetWriter{writer: w, name: name, header: store.ColumnNames(table)}
-	if err := sheet.makeRoom(); err != nil {
-		return err
-	}
-	values := make([]any, len(table.Columns))
-	err := store.EachRow(ctx, table, func(record sdk.Record) (err error) {
-		if err := sheet.makeRoom(); err != nil {
+	// A workbook needs a sheet.
+	if len(tables) == 0 || slices.ContainsFunc(layouts, func(l layout) bool { return l.altered }) {
+		if err := s.startTable(notesName, textCells("sheet", "cell", "change", "full text")); err != nil {
 			return err
 		}
-		for i, column := range table.Columns {
-			if values[i], err = sheet.cellValue(i, column.Type, record.Field(i)); err != nil {
-				return err
+		for i, table := range tables {
+			if err := s.listAltered(ctx, table, layouts[i]); err != nil {
+				return store.InTable(table.Name, err)
 			}
 		}
-		return sheet.add(values)
-	})
-	if err != nil {
-		return err
-	}
-	return sheet.finish()
-}
-
-// A sheetWriter writes one table, on as many sheets as it takes.
-type sheetWriter struct {
-	*writer
-	name   string
-	header []string
-	stream *excelize.StreamWriter // nil before the first sheet
-	rows   int                    // on the current sheet
-}
-
-// makeRoom starts a sheet, with the header, unless the current one can take another row.
-func (s *sheetWriter) makeRoom() (err error) {
-	if s.stream != nil && s.rows < s.sheetRows {
-		return nil
-	}
-	name := s.name
-	if s.stream != nil {
-		name = s.names.Name(s.name)
-	}
-	if err := s.finish(); err != nil {
-		return err
-	}
-	if s.stream, err = s.addSheet(name); err != nil {
-		return err
-	}
-	s.rows = 0
-	header := make([]any, len(s.header))
-	for i, text := range s.header {
-		if header[i], err = s.textValue(i, []byte(text)); err != nil {
+		if err := s.endSheet(); err != nil {
 			return err
 		}
 	}
-	return s.add(header)
+	return s.close()
 }
 
-func (w *writer) addSheet(name string) (stream *excelize.StreamWriter, err error) {
-	// A new workbook comes with one sheet.
-	if w.sheets++; w.sheets == 1 {
-		err = w.file.SetSheetName(w.file.GetSheetName(0), name)
-	} else {
-		_, err = w.file.NewSheet(name)
+func (s *sink) startTable(name string, header []outputCell) error {
+	s.name, s.header = name, header
+	return s.startWithHeader(name)
+}
+
+func (s *sink) startWithHeader(name string) error {
+	if err := s.startSheet(name); err != nil {
+		return err
 	}
+	return s.addRow(s.header)
+}
+
+// add writes a row, on a new sheet if the current one is full.
+func (s *sink) add(cells []outputCell) error {
+	if s.row >= s.sheetRows || s.size >= fullSheetBytes {
+		if err := errors.Join(s.endSheet(), s.startWithHeader(s.names.Name(s.name))); err != nil {
+			return err
+		}
+	}
+	return s.addRow(cells)
+}
+
+// A layout says where a table was written, and whether any of its cells had to be altered.
+type layout struct {
+	sheets  []string
+	starts  []int64 // for each sheet, the records before it
+	altered bool
+}
+
+func (s *sink) writeTable(ctx context.Context, name string, table sdk.Table) (layout, error) {
+	if len(table.Columns) > maxColumns {
+		return layout{}, fmt.Errorf("%w: a sheet holds at most %d columns", sdk.ErrRefused, maxColumns)
+	}
+	header := textCells(store.ColumnNames(table)...)
+	l := layout{sheets: []string{name}, starts: []int64{0}, altered: slices.ContainsFunc(header, outputCell.altered)}
+	if err := s.startTable(name, header); err != nil {
+		return l, err
+	}
+	var records int64
+	err := eachRow(ctx, table, func(cells []outputCell) error {
+		err := s.add(cells)
+		if s.row == 2 && records > 0 {
+			l.sheets, l.starts = append(l.sheets, s.sheets[len(s.sheets)-1]), append(l.starts, records)
+		}
+		l.altered = l.altered || slices.ContainsFunc(cells, outputCell.altered)
+		records++
+		return err
+	})
 	if err != nil {
-		return nil, err
+		return l, err
 	}
-	if stream, err = w.file.NewStreamWriter(name); err != nil {
-		return nil, err
-	}
-	return stream, stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
+	return l, s.endSheet()
 }
 
-func (s *sheetWriter) add(values []any) error {
-	s.rows++
-	return s.stream.SetRow(cellName(0, int64(s.rows)), values)
-}
-
-func (s *sheetWriter) finish() error {
-	if s.stream == nil {
+// listAltered reads a table a second time, since only one sheet can be streamed at once.
+func (s *sink) listAltered(ctx context.Context, table sdk.Table, l layout) error {
+	if !l.altered {
 		return nil
 	}
-	return s.stream.Flush()
+	list := func(sheet string, row int64, cells []outputCell) error {
+		for column, c := range cells {
+			if c.altered() {
+				if err := s.add(append(textCells(sheet, cellName(column, row), c.change), c.pieces...)); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	header := textCells(store.ColumnNames(table)...)
+	for _, sheet := range l.sheets {
+		if err := list(sheet, 1, header); err != nil {
+			return err
+		}
+	}
+	var records int64
+	return eachRow(ctx, table, func(cells []outputCell) error {
+		records++
+		after, _ := slices.BinarySearch(l.starts, records)
+		return list(l.sheets[after-1], 1+records-l.starts[after-1], cells)
+	})
+}
+
+func eachRow(ctx context.Context, table sdk.Table, visit func([]outputCell) error) error {
+	cells := make([]outputCell, len(table.Columns))
+	return store.EachRow(ctx, table, func(record sdk.Record) error {
+		for i, column := range table.Columns {
+			cells[i] = newOutputCell(column.Type, record.Field(i))
+		}
+		return visit(cells)
+	})
 }

@@ -74,3 +74,13 @@ func TestSinkLosesNothing(t *testing.T) {
 		"altered_cells": {notes, {"long", "A2", "cut short", full, "end"}},
 	})
 }
+
+func TestAlteredCellsAreListedByTheirSheets(t *testing.T) {
+	const change = `bytes written as \xHH`
+	table := plugintest.Table("a&b", []sdk.Column{{Name: "text"}}, []string{"<"}, []string{"\x01"}, []string{"\x02"})
+	checkSheets(t, 3, table, map[string][][]string{
+		"a&b":           {{"text"}, {"<"}, {`\x01`}},
+		"a&b_2":         {{"text"}, {`\x02`}},
+		"altered_cells": {{"sheet", "cell", "change", "full text"}, {"a&b", "A3", change}, {"a&b_2", "A2", change}},
+	})
+}

@@ -96,6 +96,7 @@ func (w *workbook) loadSheets(name string, links []relationship) error {
 		byID[link.ID] = link
 	}
 	for _, s := range book.Sheets {
+		s.Name = string(unescape([]byte(s.Name), 0))
 		// Chart and macro sheets have no cells.
 		if link := byID[s.Link]; link.Type == "worksheet" {
 			hidden := s.State == "hidden" || s.State == "veryHidden"
