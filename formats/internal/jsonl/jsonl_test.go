@@ -39,7 +39,7 @@ func TestConformance(t *testing.T) {
 		chosen,
 		bad(`{"a":[`+deep+`]}`, "nested deeper than the limit of 1000"),
 		bad("{\"a\":1}\n\n{\"a\":1,\"a\":2}", `record 2, line 3, byte 12, column "a": the object has this name twice`),
-		bad("{\"a\":\n1}", "line 1, byte 6: malformed JSON: the line ends inside its object"),
+		bad("{\"a\":\n1}", `line 1, byte 6, column "a": malformed JSON: the line ends inside its object`),
 		bad(`{"a":1}{"a":2}`, "byte 8: malformed JSON: expected a line feed"),
 		bad(`{"a":007}`, `expected a comma or }, not "0"`),
 		bad(`[{"a":1}]`, "JSON array"),

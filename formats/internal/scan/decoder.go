@@ -92,7 +92,7 @@ func (d *decoder) decode(b *sdk.Batch, stop int, final bool) (starts []uint32, l
 			}
 		}
 		for i := 0; i < pause && d.at < stop && err == nil; i++ {
-			if !d.skipEmptyLines() {
+			if !d.skipEmptyLines(stop) {
 				err = d.record()
 			}
 		}

@@ -5,13 +5,13 @@ import "bytes"
 // endOfFile is the byte with which DOS, and programs that descend from it, end a text file.
 const endOfFile = 0x1a
 
-// skipEmptyLines consumes a run of line endings at once, if the dialect skips such lines.
-func (d *decoder) skipEmptyLines() bool {
+// skipEmptyLines consumes at once the line endings that begin before stop, if the dialect skips such lines.
+func (d *decoder) skipEmptyLines(stop int) bool {
 	if d.Syntax != Lenient || d.Skip < EmptyLines {
 		return false
 	}
 	from := d.at
-	for data := d.data; d.at+1 < len(data) && (data[d.at] == '\n' || data[d.at] == '\r'); d.at++ {
+	for data := d.data; d.at < stop && d.at+1 < len(data) && (data[d.at] == '\n' || data[d.at] == '\r'); d.at++ {
 		if data[d.at] == '\n' || data[d.at+1] != '\n' {
 			d.lines++
 		}

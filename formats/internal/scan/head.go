@@ -83,7 +83,7 @@ func (p *Prober) Peek(from Place) (row sdk.Record, start, end Place, err error) 
 	d.begin(b, p.head.Final())
 	d.data, d.at, d.lines = p.head.Data, from.Offset, from.Lines
 	for len(b.Rows) == 0 && err == nil {
-		d.skipEmptyLines()
+		d.skipEmptyLines(len(d.data))
 		start = Place{d.at, d.lines}
 		switch {
 		case d.at < len(d.data):
