@@ -50,7 +50,8 @@ type storedPage struct {
 	*page
 	header *format.PageHeader
 	count  int
-	skip   int64 // of its entries
+	skip   int64   // of its entries
+	input  *[]byte // nil if the body is not compressed
 	codecs *codecs
 }
 
@@ -103,7 +104,7 @@ func (c *chunk) load(skip int64) error {
 				continue
 			}
 		}
-		stored := &storedPage{c.reader.pools.page(c.leaf), header, count, skip, c.reader.pools.codecs.get()}
+		stored := &storedPage{page: c.reader.pools.page(c.leaf), header: header, count: count, skip: skip, codecs: c.reader.pools.codecs.get()}
 		if err := c.readBody(stored); err != nil {
 			return err
 		}
@@ -127,6 +128,7 @@ func (c *chunk) setDictionary(stored *storedPage) (err error) {
 
 func (c *chunk) decompress(stored *storedPage) error {
 	defer c.reader.pools.codecs.Put(stored.codecs)
+	defer c.reader.pools.free(stored.input)
 	return stored.codecs.finish()
 }
 
@@ -194,27 +196,30 @@ func (c *chunk) readBody(p *storedPage) error {
 			codec = format.Uncompressed
 		}
 	}
-	stored := &p.codecs.input
+	var stored []byte
 	if codec == format.Uncompressed {
-		stored = &p.body
+		p.body = p.allocate(int(header.CompressedPageSize))
+		stored = p.body
+	} else {
+		p.input = c.reader.pools.buffer(int(header.CompressedPageSize))
+		stored = *p.input
 	}
-	*stored = resizePadded(*stored, int(header.CompressedPageSize))
-	if _, err := io.ReadFull(c.in, *stored); err != nil {
+	if _, err := io.ReadFull(c.in, stored); err != nil {
 		return damaged(err)
 	}
-	if header.CRC != 0 && uint32(header.CRC) != crc32.ChecksumIEEE(*stored) {
+	if header.CRC != 0 && uint32(header.CRC) != crc32.ChecksumIEEE(stored) {
 		return damaged("a page fails its checksum")
 	}
 	if codec == format.Uncompressed {
 		p.codecs.begin(codec, nil, nil)
 		return nil
 	}
-	p.body = resizePadded(p.body, int(header.UncompressedPageSize))
-	if levels < 0 || levels > min(len(p.body), len(*stored)) {
+	p.body = p.allocate(int(header.UncompressedPageSize))
+	if levels < 0 || levels > min(len(p.body), len(stored)) {
 		return damaged("a page is shorter than its levels")
 	}
-	copy(p.body, (*stored)[:levels])
-	p.codecs.begin(codec, p.body[levels:], (*stored)[levels:])
+	copy(p.body, stored[:levels])
+	p.codecs.begin(codec, p.body[levels:], stored[levels:])
 	return nil
 }
 
@@ -222,5 +227,3 @@ func (c *chunk) readBody(p *storedPage) error {
 func damaged(cause any) error { return fmt.Errorf("%w: %v", errDamaged, cause) }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
-func resizePadded(s []byte, n int) []byte { return resize(s, n+padding)[:n] }

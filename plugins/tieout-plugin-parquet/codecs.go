@@ -19,7 +19,6 @@ var errWrongSize = errors.New("a page is not the size that its header declares")
 
 // codecs decompresses one page at a time, and keeps its memory for the next.
 type codecs struct {
-	input    []byte
 	codec    format.CompressionCodec
 	dst, src []byte
 

@@ -37,14 +37,20 @@ func (s *columnScan) fail(row int64, err error) error {
 // end returns the number of the first row of the next page.
 func (s *columnScan) end() int64 { return s.next + int64(s.rows) }
 
+// dropPage frees the current page's memory for the next to use.
+func (s *columnScan) dropPage() {
+	s.page.release()
+	s.page = nil
+}
+
 // seek moves on to a row of the current group, which the cursor then has.
 func (s *columnScan) seek(ctx context.Context, row int64) error {
 	for row >= s.end() {
+		s.dropPage()
 		p, skip, err := s.pages.nextPage(row - s.end())
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		s.page.release()
 		s.cursor, s.next = newCursor(p), row-skip
 	}
 	_, err := s.skip(int(row - s.next))
@@ -98,6 +104,7 @@ func (r *reader) seekTogether(ctx context.Context, scans ...*columnScan) {
 	if len(scans) == 2 {
 		var streams []*snappyStream
 		for _, scan := range scans {
+			scan.dropPage()
 			c := scan.pages.(*chunk)
 			if scan.err = guard(func() error { return c.load(r.next - scan.end()) }); scan.err == nil {
 				streams = append(streams, &c.loaded.codecs.snappy)

@@ -44,8 +44,8 @@ func (a *assembler) startGroup(group *format.RowGroup) {
 // nextPage skips nothing, as a row's place in a leaf is known only by reading up to it.
 func (a *assembler) nextPage(skip int64) (*page, int64, error) {
 	p := a.pools.page(&a.json)
-	data, present := p.body[:0], p.decoded[:0]
-	for p.entries, p.offsets = 0, append(p.offsets[:0], 0); a.left > 0 && len(data)+p.entries < batchBytes; a.left-- {
+	var data, present []byte
+	for p.offsets = []uint32{0}; a.left > 0 && len(data)+p.entries < batchBytes; a.left-- {
 		if p.entries%8 == 0 {
 			present = append(present, 0)
 		}
@@ -61,7 +61,7 @@ func (a *assembler) nextPage(skip int64) (*page, int64, error) {
 			return nil, 0, a.err
 		}
 	}
-	p.body, p.data, p.decoded = data, data, present
+	p.data = data
 	p.definitions = rleDecoder{packed: present, left: p.entries, width: 1}
 	return p, skip, nil
 }

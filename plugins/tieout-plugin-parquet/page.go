@@ -24,9 +24,10 @@ type page struct {
 	offsets    []uint32
 	gap        uint32 // bytes between a value's offset and its start
 
-	body, decoded []byte // what data points into
-	users         atomic.Int32
-	pool          *pool[page]
+	body    []byte
+	buffers []*[]byte
+	users   atomic.Int32
+	pools   *pools
 }
 
 // value returns one value, in the plain encoding, of a page that has no dictionary.
@@ -58,7 +59,7 @@ func (p *page) decode(c *chunk, header *format.PageHeader, entries int) (err err
 	count, err := levels.count(entries, p.leaf.maxDefinition)
 	switch {
 	case err != nil || count == 0:
-		p.data, p.offsets = nil, append(p.offsets[:0], 0)
+		p.data, p.offsets = nil, []uint32{0}
 		return err
 	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // older files have it
 		if c.dictionary == nil || len(values) == 0 || values[0] > 32 {
@@ -131,7 +132,7 @@ func (p *page) findPlainValues(count int) error {
 	if count > len(p.data)/lengthBytes {
 		return errShortPage()
 	}
-	data, offsets, at := p.data, resize(p.offsets, count+1), 0
+	data, offsets, at := p.data, view[uint32](p.allocate(4*(count+1))), 0
 	// Where strings are all of one length, their places need not wait for each other.
 	i, length := 0, uint32(littleEndian(data))
 	for ; i < count && at+lengthBytes <= len(data) && binary.LittleEndian.Uint32(data[at:]) == length; i++ {
@@ -178,8 +179,8 @@ func (p *page) expand(c *chunk, values []byte, count int, encoding format.Encodi
 	if widened {
 		kind = parquet.Int64Type
 	}
-	p.decoded = resize(p.decoded, max(len(values), min(count*p.leaf.width, maxPageBytes)))
-	decoded, err := kind.Decode(kind.NewValues(p.decoded[:0], p.offsets[:0]), values, parquet.LookupEncoding(encoding))
+	room := p.allocate(max(len(values), min(count*p.leaf.width, maxPageBytes)))
+	decoded, err := kind.Decode(kind.NewValues(room[:0], nil), values, parquet.LookupEncoding(encoding))
 	if err != nil {
 		return damaged(err)
 	}
@@ -187,9 +188,6 @@ func (p *page) expand(c *chunk, values []byte, count int, encoding format.Encodi
 		for i := range len(p.data) / 8 {
 			binary.LittleEndian.PutUint32(p.data[4*i:], binary.LittleEndian.Uint32(p.data[8*i:]))
 		}
-	}
-	if cap(p.data) > cap(p.decoded) {
-		p.decoded = p.data
 	}
 	return nil
 }

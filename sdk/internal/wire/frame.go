@@ -27,6 +27,8 @@ const (
 func serverOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
 		grpc.ForceServerCodecV2(newCodec()), grpc.MaxRecvMsgSize(maxFrameBytes), grpc.WaitForHandlers(true),
+		// A fresh goroutine for each of thousands of small sources would grow its stack each time.
+		grpc.NumStreamWorkers(8),
 		grpc.StaticStreamWindowSize(windowBytes), grpc.StaticConnWindowSize(8 * windowBytes),
 		grpc.ReadBufferSize(socketBytes), grpc.WriteBufferSize(socketBytes),
 	}

@@ -129,17 +129,31 @@ func (s *servedSource) prepare(ctx context.Context, reader sdk.Reader, details b
 }
 
 func (s *servedSource) sendRows(ctx context.Context, reader sdk.Reader) error {
-	if pager, ok := reader.(sdk.Pager); ok {
-		return s.sendPages(ctx, pager)
-	}
-	for ctx.Err() == nil {
-		p := s.newPage()
-		p.fill(func(b *sdk.Batch) error { return reader.Read(ctx, b) }, s.layout)
-		if err := s.sendPage(ctx, p); err != nil {
+	// Other goroutines do not pay for a small source, nor for vectors while the host needs a core.
+	const smallPages, fewCores = 4, 2
+	pager, paged := reader.(sdk.Pager)
+	for pages := 0; ctx.Err() == nil; pages++ {
+		if paged && pages == smallPages && (!s.layout.vectors || runtime.GOMAXPROCS(0) > fewCores) {
+			return s.sendPages(ctx, pager)
+		}
+		fill := func(b *sdk.Batch) error { return reader.Read(ctx, b) }
+		if paged {
+			var err error
+			if fill, err = claimPage(ctx, pager); err != nil {
+				return err
+			}
+		}
+		if err := s.sendPage(ctx, s.fillPage(fill)); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// claimPage drops any io.EOF of the fill's, since only NextPage ends a source.
+func claimPage(ctx context.Context, pager sdk.Pager) (func(*sdk.Batch) error, error) {
+	fill, err := pager.NextPage(ctx)
+	return func(b *sdk.Batch) error { return unlessEOF(fill(b)) }, err
 }
 
 // sendPages fills pages on all cores and sends them in order. It returns once no fill is running.
@@ -164,27 +178,24 @@ func (s *servedSource) sendPages(ctx context.Context, pager sdk.Pager) (err erro
 
 func (s *servedSource) claimPages(ctx context.Context, pager sdk.Pager, pages chan<- chan *page) error {
 	for ctx.Err() == nil {
-		fill, err := pager.NextPage(ctx)
+		fill, err := claimPage(ctx, pager)
 		if err != nil {
 			return err
 		}
 		filled := make(chan *page, 1)
 		pages <- filled
-		go func() {
-			p := s.newPage()
-			p.fill(fill, s.layout)
-			p.err = unlessEOF(p.err) // only NextPage ends a source
-			filled <- p
-		}()
+		go func() { filled <- s.fillPage(fill) }()
 	}
 	return ctx.Err()
 }
 
-func (s *servedSource) newPage() *page {
-	if p, ok := s.pages.Get().(*page); ok {
-		return p
+func (s *servedSource) fillPage(fill func(*sdk.Batch) error) *page {
+	p, ok := s.pages.Get().(*page)
+	if !ok {
+		p = &page{}
 	}
-	return &page{}
+	p.fill(fill, s.layout)
+	return p
 }
 
 // sendPage returns the error that follows the page's rows.
