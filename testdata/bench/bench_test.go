@@ -25,7 +25,8 @@ func smallBench(t *testing.T, program string) *bench {
 func TestAnswersAreChecked(t *testing.T) {
 	folder := t.TempDir()
 	tieout := filepath.Join(folder, "tieout")
-	if output, err := exec.Command("go", "build", "-o", tieout, "../../cmd/tieout").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", folder, "../../cmd/tieout", "../../plugins/tieout-plugin-xlsx", "../../plugins/tieout-plugin-postgres")
+	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	if err := smallBench(t, tieout).run(benchmarks()); err != nil {
@@ -38,6 +39,10 @@ func TestAnswersAreChecked(t *testing.T) {
 		{"compare-ungrouped", `sed '2s/available,/&1/'`},
 		{"diff-shuffled", `sed 's/"different_cells": /&1/'`},
 		{"diff-shuffled", "cat; head -n 2 out/*differences.csv >cut; cp cut out/*differences.csv"},
+		{"diff-folder", `sed 's/"only_in_left": /&1/'`},
+		{"match-payables", `sed 's/"left_total": "-/&1/'`},
+		{"match-payables", "cat; sed 2d out/*matches.csv >cut; cp cut out/*matches.csv"},
+		{"match-payables", "cat; sed 's/^[0-9]*,/1,/' out/*matches.csv | sed '2s/^1/2/' >cut; cp cut out/*matches.csv"},
 	} {
 		liar := filepath.Join(t.TempDir(), "liar")
 		if err := os.WriteFile(liar, []byte("#!/bin/sh\n'"+tieout+"' \"$@\" | "+lie.filter+"\n"), 0o777); err != nil {

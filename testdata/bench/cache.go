@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/gob"
 	"errors"
 	"io"
@@ -30,11 +31,7 @@ func cached(folder string, fill func(folder string) error) (err error) {
 // remembered returns a value from a folder, computing it the first time.
 func remembered[T any](folder string, compute func() T) (value T, err error) {
 	err = cached(folder, func(draft string) error {
-		file, err := os.Create(filepath.Join(draft, "value"))
-		if err != nil {
-			return err
-		}
-		return errors.Join(gob.NewEncoder(file).Encode(compute()), file.Sync(), file.Close())
+		return writing(filepath.Join(draft, "value"), func(w *bufio.Writer) error { return gob.NewEncoder(w).Encode(compute()) })
 	})
 	if err != nil {
 		return value, err
@@ -44,7 +41,7 @@ func remembered[T any](folder string, compute func() T) (value T, err error) {
 }
 
 // warm brings files into the page cache, and returns their size.
-func warm(paths [2]string) (size int64, err error) {
+func warm(paths ...string) (size int64, err error) {
 	for _, path := range paths {
 		err = errors.Join(err, reading(path, func(r io.Reader) error {
 			n, err := io.Copy(io.Discard, r)
@@ -53,6 +50,17 @@ func warm(paths [2]string) (size int64, err error) {
 		}))
 	}
 	return size, err
+}
+
+// writing creates a file and syncs it, since writing back during a race would take CPU from it.
+// A failed write is reported here even if write overlooks it.
+func writing(path string, write func(*bufio.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriterSize(file, 1<<20)
+	return errors.Join(write(w), w.Flush(), file.Sync(), file.Close())
 }
 
 func reading(path string, read func(io.Reader) error) error {

@@ -17,11 +17,14 @@ type job struct {
 	// countsOnly has tieout write no result files.
 	countsOnly bool
 	workers    int
+	// split gives tieout each side as a folder of files.
+	split bool
 }
 
 type operation struct{ Name, Column string }
 
-// A benchmark is a race against the peers or, in the group "growth", a measurement of tieout alone.
+// A benchmark is a race against the peers or, in the groups "datasets" and "growth", a measurement
+// of tieout against a yardstick or itself.
 type benchmark struct {
 	group, name string
 	job         job
@@ -55,6 +58,7 @@ func benchmarks() []benchmark {
 		{"main", "diff-shuffled", diff(2*m, job{shortcut: true}), race},
 		{"main", "diff-ordered", ordered, race},
 		{"main", "diff-quoted", diff(2*m, job{data: data{prose: true}, shortcut: true}), race},
+		{"main", "match-payables", job{data: data{rows: 1 * m}}, (*bench).raceMatch},
 
 		{"cliffs", "compare-crlf", compare(5*m, data{crlf: true}), race},
 		{"cliffs", "compare-all-quoted", compare(5*m, data{allQuoted: true}), race},
@@ -66,6 +70,7 @@ func benchmarks() []benchmark {
 		{"cliffs", "compare-moments", compare(5*m, data{}, operation{"sstdev", "amount"}, operation{"geomean", "price"}), race},
 		{"cliffs", "compare-gzip", compare(3*m, data{gzip: true}), race},
 		{"cliffs", "compare-parquet", compare(5*m, data{parquet: true}), race},
+		{"cliffs", "read-xlsx", compare(500*k, data{xlsx: true, tinyRight: true}), race},
 		{"cliffs", "diff-crlf", diff(2*m, job{data: data{crlf: true}}), race},
 		{"cliffs", "diff-all-quoted", diff(2*m, job{data: data{allQuoted: true}}), race},
 		{"cliffs", "diff-wide", diff(100*k, job{data: data{wide: true}}), race},
@@ -77,10 +82,15 @@ func benchmarks() []benchmark {
 		{"cliffs", "diff-verify", diff(2*m, job{verify: true}), race},
 		{"cliffs", "diff-half", diff(2*m, job{data: data{halfChanged: true}}), race},
 		{"cliffs", "diff-half-json", diff(2*m, job{data: data{halfChanged: true}, rowsJSON: true}), race},
+		{"cliffs", "diff-disjoint", diff(2*m, job{data: data{disjoint: true}}), race},
+		{"cliffs", "diff-shaped", diff(2*m, job{data: data{shaped: true}, shortcut: true}), race},
 		{"cliffs", "diff-pipe", diff(2*m, job{pipe: true}), race},
 		{"cliffs", "diff-256mb", diff(20*m, job{memory: "256MB"}), race},
 		{"cliffs", "diff-gzip", diff(2*m, job{data: data{gzip: true}}), race},
 		{"cliffs", "diff-parquet", diff(2*m, job{data: data{parquet: true}}), race},
+
+		{"datasets", "diff-folder", diff(2*m, job{}), (*bench).manyFiles},
+		{"datasets", "tables-postgres", job{data: data{rows: 5 * m}, memory: "256MB"}, (*bench).databases},
 
 		{"growth", "rows-compare-few", compare(5*m, data{}), (*bench).tenfold},
 		{"growth", "rows-compare-many", compare(1*m, data{manyKeys: true}), (*bench).tenfold},

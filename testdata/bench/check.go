@@ -19,7 +19,7 @@ type answer struct {
 
 func (j job) answer() answer {
 	if j.ledger {
-		return answer{Counts: j.plan().counts()}
+		return answer{Counts: j.counts()}
 	}
 	return answer{Groups: j.summarise()}
 }
@@ -116,10 +116,14 @@ func near(cell string, want, scale float64) bool {
 	return math.Abs(number(cell)-want) <= precision*max(scale, math.Abs(want))
 }
 
+func readJSON(path string, into any) error {
+	return reading(path, func(r io.Reader) error { return json.NewDecoder(r).Decode(into) })
+}
+
 // checkSummary compares the counts in tieout's JSON summary.
 func (a answer) checkSummary(path string) error {
 	var summary struct{ Counts counts }
-	if err := reading(path, func(r io.Reader) error { return json.NewDecoder(r).Decode(&summary) }); err != nil {
+	if err := readJSON(path, &summary); err != nil {
 		return err
 	}
 	if summary.Counts != a.Counts {

@@ -21,6 +21,8 @@ const (
 	right
 )
 
+var sideNames = [2]string{"left", "right"}
+
 // revision names the cached files. Raise it when the same data would get other bytes.
 const revision = 1
 
@@ -42,13 +44,21 @@ type data struct {
 	reordered bool // columns reversed, and one more on both sides that always differs
 	sloppy    bool // a column in capitals, one padded, and one amount in twenty a cent off
 	tinyRight bool // ten rows
+	disjoint  bool // accounts that the left side lacks
+	shaped    bool // the amount as a debit and a credit; both sides want one status left out
 
 	crlf, allQuoted, tabs bool
-	gzip, parquet         bool
+	gzip, parquet, xlsx   bool
 }
 
 // loadedAt is the column that reordered data wants ignored.
 const loadedAt = "loaded_at"
+
+// leftOut is the status whose rows shaped data wants dropped.
+const leftOut = "reversed"
+
+// The positions of a ledger's columns.
+const amountColumn, statusColumn, counterpartyColumn = 4, 6, 7
 
 func (d data) folder(cache string) string {
 	digest := sha256.Sum256(fmt.Append(nil, revision, d))
@@ -71,6 +81,8 @@ func (d data) paths(folder string) [2]string {
 		extension = ".csv.gz"
 	case d.parquet:
 		extension = ".parquet"
+	case d.xlsx:
+		extension = ".xlsx"
 	}
 	return [2]string{filepath.Join(folder, "before"+extension), filepath.Join(folder, "after"+extension)}
 }
@@ -78,6 +90,9 @@ func (d data) paths(folder string) [2]string {
 // header names a side's columns as its file has them.
 func (d data) header(side int) []string {
 	names := d.columns()
+	if d.shaped && side == right {
+		names = slices.Replace(names, amountColumn, amountColumn+1, "debit", "credit")
+	}
 	if d.reordered {
 		if names = append(names, loadedAt); side == right {
 			slices.Reverse(names)
@@ -103,18 +118,17 @@ func (d data) generate(folder, duckdb string) error {
 	return sides.Wait()
 }
 
-func (d data) writeFile(path string, p plan, side int) (err error) {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	// Writing back during a race would take CPU from it.
-	defer func() { err = errors.Join(err, file.Sync(), file.Close()) }()
-	if !d.gzip {
-		return d.write(file, p, side)
-	}
-	packed := gzip.NewWriter(file)
-	return errors.Join(d.write(packed, p, side), packed.Close())
+func (d data) writeFile(path string, p plan, side int) error {
+	return writing(path, func(w *bufio.Writer) error {
+		switch {
+		case d.xlsx:
+			return d.writeWorkbook(w, p, side)
+		case d.gzip:
+			packed := gzip.NewWriter(w)
+			return errors.Join(d.write(packed, p, side), packed.Close())
+		}
+		return d.write(w, p, side)
+	})
 }
 
 func (d data) write(to io.Writer, p plan, side int) error {
@@ -124,8 +138,11 @@ func (d data) write(to io.Writer, p plan, side int) error {
 	}
 	var plain, line []byte
 	for row, e := range p.rows(side) {
-		if plain = d.appendRow(plain[:0], row, e); d.reordered || d.sloppy {
+		if plain = d.appendRow(plain[:0], row, e); d.reordered || side == right && (d.sloppy || d.shaped) {
 			plain = append(plain[:0], d.disguise(string(plain), row, side)...)
+		}
+		if d.disjoint && side == right {
+			copy(plain, "ZX")
 		}
 		line = d.appendLine(line[:0], plain)
 		if _, err := w.Write(line); err != nil {
@@ -137,13 +154,19 @@ func (d data) write(to io.Writer, p plan, side int) error {
 
 // disguise changes a ledger's row in the ways that a diff is told to overlook.
 func (d data) disguise(row string, number, side int) string {
-	const amount, status, counterparty = 4, 6, 7
 	cells := strings.Split(row, ",")
 	if d.sloppy && side == right {
-		cells[status] = strings.ToUpper(cells[status])
-		cells[counterparty] += "  "
-		if cents, err := strconv.Atoi(strings.Replace(cells[amount], ".", "", 1)); err == nil && number%20 == 0 {
-			cells[amount] = string(appendCents(nil, cents+1))
+		cells[statusColumn] = strings.ToUpper(cells[statusColumn])
+		cells[counterpartyColumn] += "  "
+		if cents, err := strconv.Atoi(strings.Replace(cells[amountColumn], ".", "", 1)); err == nil && number%20 == 0 {
+			cells[amountColumn] = string(appendCents(nil, cents+1))
+		}
+	}
+	if d.shaped && side == right {
+		if credit, negative := strings.CutPrefix(cells[amountColumn], "-"); negative {
+			cells[amountColumn] = "," + credit
+		} else {
+			cells[amountColumn] += ","
 		}
 	}
 	if d.reordered {

@@ -13,6 +13,9 @@ func duckdbCommand(program, sql string) []string {
 }
 
 func (t task) duckdb(program string) []*entrant {
+	if t.xlsx { // DuckDB would have to download an extension
+		return nil
+	}
 	if !t.ledger {
 		return []*entrant{{name: "duckdb", command: duckdbCommand(program, t.compareSQL()), check: t.checkPeer}}
 	}
@@ -56,6 +59,14 @@ func (t task) scan(side int) string {
 	switch {
 	case t.parquet:
 		return "read_parquet(" + sqlString(t.files[side]) + ")"
+	case t.shaped:
+		const money = "DECIMAL(18,2)"
+		rows := t.readCSV(t.files[side], side, map[string]string{"amount": money, "debit": money, "credit": money})
+		columns := t.columns()
+		if side == right {
+			columns[amountColumn] = "coalesce(debit, 0) - coalesce(credit, 0) AS amount"
+		}
+		return fmt.Sprintf("(SELECT %s FROM %s WHERE status IS DISTINCT FROM '%s')", strings.Join(columns, ", "), rows, leftOut)
 	case t.ledger && t.pipe && side == right:
 		return t.readCSV("/dev/stdin", side, nil)
 	case t.ledger:
@@ -120,28 +131,49 @@ func (t task) diffSQL() string {
 	case t.rowsJSON:
 		rows = ", to_json(l) AS left_row, to_json(r) AS right_row"
 	}
+	loaded := ""
+	if t.disjoint {
+		loaded = "SET preserve_insertion_order = false;"
+	}
 	return strings.NewReplacer(
+		"@loaded", loaded, "@onlyLeft", t.oneSidedSQL("left_rows", "l", "r"), "@onlyRight", t.oneSidedSQL("right_rows", "r", "l"),
 		"@settings", settings, "@left", t.scan(left), "@right", t.scan(right), "@suspects", t.suspectsSQL(),
 		"@key", strings.Join(keyColumns, ", "), "@columns", list(cell, t.columns(), ", "), "@unequal", unequal, "@rows", rows,
 		"@cells", list("{name: '$', left_value: l.$::VARCHAR, right_value: r.$::VARCHAR}", t.valueColumns(), ", "),
 	).Replace(`@settings
 		CREATE TABLE left_rows AS SELECT @columns FROM @left;
-		CREATE TABLE right_rows AS SELECT @columns FROM @right;
+		CREATE TABLE right_rows AS SELECT @columns FROM @right; @loaded
 		CREATE TABLE suspects AS @suspects;
 		CREATE TABLE l AS SELECT *, row_number() OVER (PARTITION BY @key ORDER BY rowid) AS n
 			FROM left_rows WHERE hash(@key) IN (FROM suspects);
 		CREATE TABLE r AS SELECT *, row_number() OVER (PARTITION BY @key ORDER BY rowid) AS n
 			FROM right_rows WHERE hash(@key) IN (FROM suspects);
-		COPY (FROM l ANTI JOIN r USING (@key) WHERE n = 1) TO 'only_in_left.csv';
-		COPY (FROM r ANTI JOIN l USING (@key) WHERE n = 1) TO 'only_in_right.csv';
+		COPY (@onlyLeft) TO 'only_in_left.csv';
+		COPY (@onlyRight) TO 'only_in_right.csv';
 		COPY (SELECT 'left' AS side, * FROM l WHERE n > 1 UNION ALL SELECT 'right', * FROM r WHERE n > 1) TO 'duplicate_keys.csv';
 		COPY (FROM (SELECT @key, unnest([@cells], recursive := true) @rows
 			FROM l JOIN r USING (@key) WHERE l.n = 1 AND r.n = 1) WHERE @unequal) TO 'differences.csv';`)
 }
 
-// suspectsSQL selects the hashes of the keys that are not once on each side with equal cells.
+// oneSidedSQL selects the rows that the other side lacks. Where that is all of them, writing is
+// most of the job, so they take tieout's form: the key, then the row as JSON.
+func (t task) oneSidedSQL(all, suspects, others string) string {
+	key := strings.Join(keyColumns, ", ")
+	unmatched := fmt.Sprintf("FROM %s ANTI JOIN %s USING (%s) WHERE n = 1", suspects, others, key)
+	if !t.disjoint {
+		return unmatched
+	}
+	return fmt.Sprintf("SELECT %[1]s, to_json(struct_pack(%[2]s)) FROM %[3]s WHERE hash(%[1]s) NOT IN (FROM suspects) UNION ALL SELECT %[1]s, to_json(struct_pack(%[2]s)) %[4]s",
+		key, strings.Join(t.columns(), ", "), all, unmatched)
+}
+
+// suspectsSQL selects the hashes of the keys that are not once on each side with equal cells. Where
+// few keys meet, it is faster to select those that repeat.
 func (t task) suspectsSQL() string {
 	key := strings.Join(keyColumns, ", ")
+	if t.disjoint {
+		return fmt.Sprintf("SELECT k FROM (SELECT hash(%[1]s) AS k FROM left_rows UNION ALL SELECT hash(%[1]s) FROM right_rows) GROUP BY k HAVING count(*) > 1", key)
+	}
 	content, unequal := "hash("+strings.Join(t.valueColumns(), ", ")+")", ""
 	if t.verify {
 		content = "0"

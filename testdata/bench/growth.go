@@ -2,7 +2,7 @@ package main
 
 import "fmt"
 
-const growthHeader = `| Case | Result |
+const resultHeader = `| Case | Result |
 | --- | --- |`
 
 // tenfold times a job at its size and at ten times that.
@@ -18,7 +18,7 @@ func (b *bench) tenfold(c benchmark) (string, error) {
 		big.Wall.Seconds()/small.Wall.Seconds(), large.rows, c.job.rows, big.Wall.Seconds(), big.PeakMB, small.Wall.Seconds(), small.PeakMB), nil
 }
 
-// twoWorkers finds the serial share by Amdahl's law, from the gain of a second worker.
+// twoWorkers measures the gain of a second worker.
 func (b *bench) twoWorkers(c benchmark) (string, error) {
 	one, two := c.job, c.job
 	one.workers, two.workers = 1, 2
@@ -27,9 +27,7 @@ func (b *bench) twoWorkers(c benchmark) (string, error) {
 		return "", err
 	}
 	gain := runs[0].best().Wall.Seconds() / runs[1].best().Wall.Seconds()
-	serial := min(max(2/gain-1, 0), 1)
-	return fmt.Sprintf("Two workers are %.2f times as fast as one. A serial share of %.0f%% allows %.1f times on 16 cores",
-		gain, 100*serial, 1/(serial+(1-serial)/16)), nil
+	return fmt.Sprintf("Two workers are %.2f times as fast as one", gain), nil
 }
 
 // startUp times a job too small to cost anything but the start of the process.
@@ -51,13 +49,17 @@ func (b *bench) inTurns(rounds int, jobs ...job) ([]*entrant, error) {
 		}
 		runs = append(runs, e)
 	}
+	return runs, takeTurns(rounds, runs...)
+}
+
+func takeTurns(rounds int, runs ...*entrant) error {
 	for turn := range rounds * len(runs) {
 		if err := runs[turn%len(runs)].run(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, e := range runs {
 		fmt.Println(e)
 	}
-	return runs, nil
+	return nil
 }

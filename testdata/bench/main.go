@@ -39,7 +39,7 @@ func main() {
 func start(args []string) error {
 	userCache, _ := os.UserCacheDir() // without one, the cache is in the working directory
 	var b bench
-	flags := flag.NewFlagSet("bench [flags] [main|cliffs|growth|CASE|PATTERN]...", flag.ExitOnError)
+	flags := flag.NewFlagSet("bench [flags] [main|cliffs|datasets|growth|CASE|PATTERN]...", flag.ExitOnError)
 	flags.StringVar(&b.tieout, "tieout", "bin/tieout", "the program to time")
 	flags.StringVar(&b.cache, "cache", filepath.Join(userCache, "tieout-bench"), "the folder that keeps the data")
 	flags.IntVar(&b.rounds, "rounds", 3, "runs of each tool")
@@ -103,13 +103,13 @@ func (b *bench) run(chosen []benchmark) (failures error) {
 		if err != nil {
 			fmt.Printf("  %v\n", err)
 		}
-		if err != nil && !errors.Is(err, errNeedsDuckDB) {
+		if err != nil && !errors.Is(err, errSkipped) {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.name, err))
 		}
 		if c.group != group {
 			header := raceHeader
-			if group = c.group; group == "growth" {
-				header = growthHeader
+			if group = c.group; group == "datasets" || group == "growth" {
+				header = resultHeader
 			}
 			tables.WriteString("\n" + header + "\n")
 		}

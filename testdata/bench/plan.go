@@ -1,6 +1,9 @@
 package main
 
-import "math/bits"
+import (
+	"math/bits"
+	"strings"
+)
 
 // edits is the set of a row's editable cells that differ from the original.
 type edits uint8
@@ -100,26 +103,42 @@ type counts struct {
 	DuplicatesRight int `json:"duplicate_keys_right"`
 }
 
-func (p plan) counts() counts {
-	times := make([][2]int32, len(p.edited))
-	for side, order := range p.order {
-		for _, row := range order {
-			times[row][side]++
+func (d data) counts() counts {
+	p := d.plan()
+	// The first row of each key on each side, which is the one that a diff compares.
+	firsts := make([][2]struct {
+		present bool
+		edits   edits
+	}, len(p.edited))
+	var rows, keys [2]int
+	var line []byte
+	for side := range p.order {
+		for row, e := range p.rows(side) {
+			if d.shaped {
+				if line = d.appendRow(line[:0], row, e); strings.Split(string(line), ",")[statusColumn] == leftOut {
+					continue
+				}
+			}
+			rows[side]++
+			if first := &firsts[row][side]; !first.present {
+				first.present, first.edits = true, e
+				keys[side]++
+			}
 		}
 	}
-	c := counts{LeftRows: len(p.order[left]), RightRows: len(p.order[right])}
-	for row, n := range times {
-		c.DuplicatesLeft += int(max(n[left]-1, 0))
-		c.DuplicatesRight += int(max(n[right]-1, 0))
-		switch {
-		case n[left] == 0 && n[right] == 0:
-		case n[right] == 0:
-			c.OnlyInLeft++
-		case n[left] == 0:
-			c.OnlyInRight++
-		case p.edited[row] != 0:
+	c := counts{
+		LeftRows: rows[left], OnlyInLeft: keys[left], DuplicatesLeft: rows[left] - keys[left],
+		RightRows: rows[right], OnlyInRight: keys[right], DuplicatesRight: rows[right] - keys[right],
+	}
+	for _, first := range firsts {
+		if d.disjoint || !first[left].present || !first[right].present {
+			continue
+		}
+		c.OnlyInLeft--
+		c.OnlyInRight--
+		if changed := first[left].edits ^ first[right].edits; changed != 0 {
 			c.DifferentRows++
-			c.DifferentCells += bits.OnesCount8(uint8(p.edited[row]))
+			c.DifferentCells += bits.OnesCount8(uint8(changed))
 		}
 	}
 	return c

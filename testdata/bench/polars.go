@@ -13,6 +13,10 @@ func (t task) polars(python string) (*entrant, error) {
 		"paths": t.files, "headers": [2][]string{t.header(left), t.header(right)}, "separator": t.separator(),
 		"keys": keyColumns, "values": t.valueColumns(), "operations": [][2]string{},
 		"trim": t.config || t.sloppy, "ignore_case": t.sloppy, "tolerance": nil, "verify": t.verify, "rows_json": t.rowsJSON,
+		"disjoint": t.disjoint, "left_out": nil,
+	}
+	if t.shaped {
+		settings["left_out"] = leftOut
 	}
 	if t.sloppy {
 		settings["tolerance"] = number(tolerance)

@@ -20,6 +20,8 @@ class Job(NamedTuple):
     tolerance: float | None
     verify: bool
     rows_json: bool
+    disjoint: bool
+    left_out: str | None  # a status to drop, where the right side has debits and credits
 
 
 AGGREGATES: dict[str, Callable[[pl.Expr], pl.Expr]] = {
@@ -32,10 +34,23 @@ AGGREGATES: dict[str, Callable[[pl.Expr], pl.Expr]] = {
 }
 
 
+def shaped(job: Job, side: int) -> pl.LazyFrame:
+    money = pl.Decimal(18, 2)
+    schema = {name: money if name in ("amount", "debit", "credit") else pl.String() for name in job.headers[side]}
+    rows = pl.scan_csv(job.paths[side], schema=schema)
+    if "debit" in schema:
+        rows = rows.with_columns(amount=(pl.col("debit").fill_null(0) - pl.col("credit").fill_null(0)).cast(money))
+    return rows.filter(pl.col("status").ne_missing(job.left_out))
+
+
 def scan(job: Job, side: int) -> pl.LazyFrame:
     path = job.paths[side]
     if path.endswith(".parquet"):
         return pl.scan_parquet(path)
+    if path.endswith(".xlsx"):
+        return pl.read_excel(path, columns=job.keys + job.values).lazy()
+    if job.left_out:
+        return shaped(job, side)
     numeric = job.values if job.operations else []
     schema = {name: pl.Float64() if name in numeric else pl.String() for name in job.headers[side]}
     return pl.scan_csv(sys.stdin.buffer.read() if path == "-" else path, schema=schema, separator=job.separator)
@@ -93,6 +108,9 @@ def unequal(job: Job, name: str) -> pl.Expr:
 
 def suspects(job: Job, sides: list[pl.LazyFrame]) -> pl.Series:
     """Return the hashes of the keys that are not once on each side with equal cells."""
+    if job.disjoint:  # few keys meet, so it is faster to return those that repeat
+        keys = pl.concat(rows.select(k=hashed(job.keys)) for rows in sides).collect(engine="streaming")["k"].sort()
+        return keys.filter(keys == keys.shift())
     key, content = hashed(job.keys), pl.lit(0, pl.UInt8) if job.verify else hashed(job.values)
     found = (
         pl.concat(rows.select(k=key, h=content, side=pl.lit(i, pl.UInt32)) for i, rows in enumerate(sides))
@@ -116,6 +134,7 @@ def diff(job: Job) -> None:
         cells = cells.str.to_lowercase()
     sides = collect(scan(job, side).select(cells) for side in (0, 1))
     suspect = hashed(job.keys).is_in(suspects(job, sides).implode())
+    others = [rows.filter(~suspect) for rows in sides]
     sides = collect(rows.filter(suspect) for rows in sides)
 
     first = pl.struct(job.keys).is_first_distinct()
@@ -139,6 +158,9 @@ def diff(job: Job) -> None:
             for name in job.values
         ),
     }
+    if job.disjoint:  # writing is most of the job, so rows take tieout's form
+        for name, rows in zip(("only_in_left", "only_in_right"), others):
+            outputs[name] = pl.concat([rows, outputs[name]]).select(*job.keys, row=pl.struct(pl.all()).struct.json_encode())
     pl.collect_all(frame.sink_csv(name + ".csv", lazy=True) for name, frame in outputs.items())
 
 

@@ -14,8 +14,7 @@ const duckDBOutOfMemory = "Out of Memory Error"
 const raceHeader = `| Case | tieout s | CPU s | MB | Fastest peer | s | CPU s | MB | Ratio |
 | --- | --: | --: | --: | --- | --: | --: | --: | --: |`
 
-// race runs tieout and the peers in turns, and returns the cells of a row under raceHeader.
-// A peer that fails drops out, and its error comes with the row.
+// race runs a summary or a diff against every peer that can do it.
 func (b *bench) race(c benchmark) (string, error) {
 	t, tieout, err := b.enter(c.job)
 	if err != nil {
@@ -24,6 +23,17 @@ func (b *bench) race(c benchmark) (string, error) {
 	peers, err := b.peersFor(t)
 	if err != nil {
 		return "", err
+	}
+	return b.raceEntrants(tieout, peers, t.memory)
+}
+
+// raceEntrants runs tieout and the peers in turns, and returns the cells of a row under raceHeader.
+// A peer that fails drops out, and its error comes with the row.
+func (b *bench) raceEntrants(tieout *entrant, peers []*entrant, memory string) (string, error) {
+	for _, peer := range peers {
+		if b.verbose {
+			fmt.Println("  $", peer.commandLine())
+		}
 	}
 	var failures error
 	for round := range b.rounds {
@@ -40,8 +50,8 @@ func (b *bench) race(c benchmark) (string, error) {
 				continue
 			}
 			peers = slices.DeleteFunc(peers, func(e *entrant) bool { return e == peer })
-			if t.memory != "" && strings.Contains(err.Error(), duckDBOutOfMemory) {
-				fmt.Printf("  %-12s ran out of its %s\n", peer.name, t.memory)
+			if memory != "" && strings.Contains(err.Error(), duckDBOutOfMemory) {
+				fmt.Printf("  %-12s ran out of its %s\n", peer.name, memory)
 			} else {
 				failures = errors.Join(failures, err)
 			}
@@ -86,11 +96,6 @@ func (b *bench) peersFor(t task) (peers []*entrant, err error) {
 			return nil, err
 		}
 		peers = append(peers, polars)
-	}
-	for _, peer := range peers {
-		if b.verbose {
-			fmt.Println("  $", peer.commandLine())
-		}
 	}
 	return peers, nil
 }

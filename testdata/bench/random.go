@@ -15,13 +15,14 @@ const (
 
 func newRNG(stream, index int) *rng {
 	r := rng(1)
-	r = rng(r.next() + uint64(stream))
-	r = rng(r.next() + uint64(index))
-	r = rng(r.next())
+	r = rng(r.Uint64() + uint64(stream))
+	r = rng(r.Uint64() + uint64(index))
+	r = rng(r.Uint64())
 	return &r
 }
 
-func (r *rng) next() uint64 {
+// Uint64 makes an rng a rand.Source.
+func (r *rng) Uint64() uint64 {
 	*r += 0x9e3779b97f4a7c15
 	z := uint64(*r)
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
@@ -31,11 +32,11 @@ func (r *rng) next() uint64 {
 
 // below returns a number in [0, n).
 func (r *rng) below(n int) int {
-	hi, _ := bits.Mul64(r.next(), uint64(n))
+	hi, _ := bits.Mul64(r.Uint64(), uint64(n))
 	return int(hi)
 }
 
 // fraction returns a number in (0, 1].
-func (r *rng) fraction() float64 { return float64(r.next()>>11+1) / (1 << 53) }
+func (r *rng) fraction() float64 { return float64(r.Uint64()>>11+1) / (1 << 53) }
 
 func (r *rng) pick(from []string) string { return from[r.below(len(from))] }

@@ -141,7 +141,7 @@ func appendDate(b []byte, r *rng) []byte {
 // appendDigest appends 40 hexadecimal digits that stand for n.
 func appendDigest(b []byte, n int) []byte {
 	r := rng(n)
-	return fmt.Appendf(b, "%016x%016x%08x", r.next(), r.next(), uint32(r.next()))
+	return fmt.Appendf(b, "%016x%016x%08x", r.Uint64(), r.Uint64(), uint32(r.Uint64()))
 }
 
 // appendPadded appends the last width digits of n, with leading zeros.

@@ -14,7 +14,8 @@ type task struct {
 	want  answer
 }
 
-var errNeedsDuckDB = errors.New("skipped: DuckDB is needed to write the Parquet files")
+// errSkipped is for a case that lacks a program or a server, which does not fail the run.
+var errSkipped = errors.New("skipped")
 
 func (b *bench) prepare(j job) (task, error) {
 	folder := j.folder(b.cache)
@@ -23,7 +24,7 @@ func (b *bench) prepare(j job) (task, error) {
 		duckdb := ""
 		if j.parquet {
 			if duckdb = b.duckdb().path; duckdb == "" {
-				return errNeedsDuckDB
+				return fmt.Errorf("%w: DuckDB is needed to write the Parquet files", errSkipped)
 			}
 		}
 		return j.generate(draft, duckdb)
@@ -41,7 +42,13 @@ func (b *bench) prepare(j job) (task, error) {
 	if t.want, err = remembered(filepath.Join(folder, name), j.answer); err != nil {
 		return t, err
 	}
-	size, err := warm(t.files)
+	files := t.files[:]
+	if j.split {
+		if t.files, files, err = splitSides(t.files, j.parts()); err != nil {
+			return t, err
+		}
+	}
+	size, err := warm(files...)
 	fmt.Printf("  %d rows on the left, %.0f MB in all\n", j.rows, float64(size)/1e6)
 	return t, err
 }

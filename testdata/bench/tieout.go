@@ -36,6 +36,9 @@ func (t task) tieout(program string) (*entrant, error) {
 			return t.want.checkReport(filepath.Join(folder, "stdout"), rune(t.separator()[0]))
 		}
 	}
+	if t.split {
+		e.name = "folders"
+	}
 	if t.workers > 0 {
 		e.name = fmt.Sprint("workers ", t.workers)
 		e.command = append(e.command, "--workers", strconv.Itoa(t.workers))
@@ -50,6 +53,8 @@ func (t task) compareArgs() []string {
 		args = []string{"-H"}
 	case t.parquet:
 		args = []string{"--input-format", "parquet", "--csv-out", "-H"}
+	case t.xlsx:
+		args = []string{"--input-format", "xlsx", "--csv-out", "-H"}
 	}
 	if !t.ungrouped {
 		args = append(args, "-g", groupColumn)
@@ -78,6 +83,7 @@ func (t task) diffArgs() ([]string, error) {
 	add(!t.countsOnly, "--output-dir", "out")
 	add(t.reordered, "--ignore-columns", loadedAt)
 	add(t.sloppy, "--trim", "--ignore-case", "--tolerance", tolerance)
+	add(t.shaped, "--right-derive", "amount = debit - credit", "--where", "status <> '"+leftOut+"'")
 	add(t.verify, "--verify")
 	add(t.halfChanged && !t.rowsJSON, "--no-full-rows")
 	add(t.memory != "", "--memory", t.memory)
