@@ -42,7 +42,7 @@ func TestAnswersAreChecked(t *testing.T) {
 		{"diff-folder", `sed 's/"only_in_left": /&1/'`},
 		{"match-payables", `sed 's/"left_total": "-/&1/'`},
 		{"match-payables", "cat; sed 2d out/*matches.csv >cut; cp cut out/*matches.csv"},
-		{"match-payables", "cat; sed 's/^[0-9]*,/1,/' out/*matches.csv | sed '2s/^1/2/' >cut; cp cut out/*matches.csv"},
+		{"match-payables", "cat; sed 's/^[0-9]*,/1,/' out/*matches.csv >cut; cp cut out/*matches.csv"},
 	} {
 		liar := filepath.Join(t.TempDir(), "liar")
 		if err := os.WriteFile(liar, []byte("#!/bin/sh\n'"+tieout+"' \"$@\" | "+lie.filter+"\n"), 0o777); err != nil {

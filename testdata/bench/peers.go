@@ -17,7 +17,7 @@ func findDuckDB(folder string) peer {
 }
 
 func findPolars(folder string) peer {
-	return findPeer(folder, "python3", []string{"-c", "import polars; print(polars.__version__)"}, "python=3.12", "polars>=1.44", "fastexcel")
+	return findPeer(folder, "python3", []string{"-c", "import polars; print(polars.__version__)"}, "python", "polars>=1.44", "fastexcel")
 }
 
 // findPeer tries the folder, then PATH, then has micromamba install the packages into the folder.
