@@ -52,8 +52,8 @@ func (e Env) newScope(ctx context.Context, in *table.Input) (*expr.Scope, error)
 	}), nil
 }
 
-// newBatch lets the texts derived from a block of rows take as much room as one record may.
-func newBatch(in *table.Input, columns []int) *expr.Batch {
+// batchMaker lets the texts derived from a block of rows take as much room as one record may.
+func batchMaker(ctx context.Context, in *table.Input) func(columns []int) *expr.Batch {
 	const least = 16 << 20
-	return expr.NewBatch(columns, int(max(in.RecordLimit(), least)))
+	return func(columns []int) *expr.Batch { return expr.NewBatch(ctx, columns, int(max(in.RecordLimit(), least))) }
 }

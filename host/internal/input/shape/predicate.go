@@ -14,6 +14,7 @@ import (
 // A Predicate tests rows of an input that is already shaped.
 type Predicate struct {
 	in         *table.Input
+	newBatch   func(columns []int) *expr.Batch
 	conditions []*expr.Expr
 	reads      []int
 }
@@ -28,7 +29,7 @@ func NewPredicate(ctx context.Context, in *table.Input, where []string, env Env)
 	if err != nil {
 		return nil, err
 	}
-	p, reads := &Predicate{in: in}, map[int]bool{}
+	p, reads := &Predicate{in: in, newBatch: batchMaker(ctx, in)}, map[int]bool{}
 	p.conditions, err = program.conditions(in, scope)
 	for _, e := range p.conditions {
 		maps.Copy(reads, e.Reads)
@@ -40,7 +41,7 @@ func NewPredicate(ctx context.Context, in *table.Input, where []string, env Env)
 // NewTester returns a function, for one goroutine, that takes a cell for each of the input's Columns.
 // Its error is an *sdk.InputError that has no record.
 func (p *Predicate) NewTester() func(cells [][]byte) (bool, error) {
-	b, kept := newBatch(p.in, p.reads), make([]int32, 0, 1)
+	b, kept := p.newBatch(p.reads), make([]int32, 0, 1)
 	var row sdk.Batch
 	return func(cells [][]byte) (bool, error) {
 		row.Reset()

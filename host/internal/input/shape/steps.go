@@ -13,6 +13,7 @@ import (
 // steps are a Program bound to one input.
 type steps struct {
 	in        *table.Input
+	newBatch  func(columns []int) *expr.Batch
 	names     []string
 	filled    []int
 	nullTexts []string
@@ -30,7 +31,7 @@ func (p *Program) Bind(ctx context.Context, in *table.Input, env Env) (table.Ste
 	if err != nil {
 		return nil, err
 	}
-	s := &steps{in: in, names: slices.Clone(in.Columns), nullTexts: scope.NullTexts, derived: map[int]*expr.Expr{}}
+	s := &steps{in: in, newBatch: batchMaker(ctx, in), names: slices.Clone(in.Columns), nullTexts: scope.NullTexts, derived: map[int]*expr.Expr{}}
 	for _, name := range p.fillDown {
 		column, err := binder.Find(name)
 		if err != nil {
@@ -93,6 +94,6 @@ func (s *steps) Project(columns []int, filter bool) table.Projection {
 	p.filler = newFiller(s, p.reads)
 	p.planCopies()
 	return table.Projection{Reads: p.reads, NewTransform: func() func(*table.Chunk) error {
-		return (&transform{projection: p, batch: newBatch(s.in, p.reads)}).apply
+		return (&transform{projection: p, batch: s.newBatch(p.reads)}).apply
 	}}
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -24,6 +25,8 @@ type Batch struct {
 	room    int // how far Data may grow
 	limit   int
 
+	cancelled func() error
+
 	pools   []any // a *pool[T] for each T in use
 	memos   map[*memoKey]any
 	round   int // counts the calls of Load
@@ -37,9 +40,9 @@ type Fault struct {
 }
 
 // NewBatch returns a Batch for rows that have some ascending columns of a source. One load of rows
-// may make limit bytes of new text.
-func NewBatch(columns []int, limit int) *Batch {
-	return &Batch{columns: columns, limit: limit, memos: map[*memoKey]any{}}
+// may make limit bytes of new text. The end of the context is a fault in the first row.
+func NewBatch(ctx context.Context, columns []int, limit int) *Batch {
+	return &Batch{cancelled: ctx.Err, columns: columns, limit: limit, memos: map[*memoKey]any{}}
 }
 
 // Load replaces the rows, and returns the numbers of them all, which must not be changed.
@@ -78,14 +81,22 @@ func (b *Batch) reserve(row int32, bytes int, at *syntax.Node) bool {
 // first reports that no fault is known at or before a row.
 func (b *Batch) first(row int32) bool { return int(row) < b.Fault.Row }
 
-// failIn blames a part of an expression.
+// worthMatching reports whether a row still counts, for work that may take long.
+func (b *Batch) worthMatching(row int32) bool {
+	if err := b.cancelled(); err != nil {
+		b.Fault = Fault{0, -1, err}
+	}
+	return b.first(row)
+}
+
+// failIn places a fault in a part of an expression.
 func (b *Batch) failIn(row int32, at *syntax.Node, err error) {
 	if b.first(row) {
 		b.Fault = Fault{int(row), -1, fmt.Errorf("in %.80s: %w", at, err)}
 	}
 }
 
-// failAt blames the cell that a text was cut from, or else the given column.
+// failAt places a fault in the cell that a text was cut from, or else in the given column.
 func (b *Batch) failAt(row int32, s sdk.Span, column int, err error) {
 	if !b.first(row) {
 		return

@@ -12,7 +12,10 @@ import (
 
 func like(x, pattern term, ignoreCase bool) term {
 	fold := func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
-	return condition(apply2(x.asText(), pattern.asText(), func(b *Batch, _ int32, x, pattern sdk.Span) truth {
+	return condition(apply2(x.asText(), pattern.asText(), func(b *Batch, row int32, x, pattern sdk.Span) truth {
+		if !b.worthMatching(row) {
+			return truth{}
+		}
 		if !ignoreCase {
 			return some(isLike(b.bytes(x), b.bytes(pattern)))
 		}
@@ -55,7 +58,9 @@ func (c *compiler) pattern(t term) *regexp.Regexp {
 
 func (c *compiler) regexpMatches(_ *syntax.Node, args []term) term {
 	re := c.pattern(args[1])
-	return condition(apply(args[0].asText(), func(b *Batch, _ int32, x sdk.Span) truth { return some(re.Match(b.bytes(x))) }))
+	return condition(apply(args[0].asText(), func(b *Batch, row int32, x sdk.Span) truth {
+		return some(b.worthMatching(row) && re.Match(b.bytes(x)))
+	}))
 }
 
 func (c *compiler) regexpExtract(_ *syntax.Node, args []term) term {
@@ -66,7 +71,10 @@ func (c *compiler) regexpExtract(_ *syntax.Node, args []term) term {
 			c.fail(args[2].at, "the group must be a number from 0 to %d, which is how many the pattern has", re.NumSubexp())
 		}
 	}
-	return textual(apply(args[0].asText(), func(b *Batch, _ int32, x sdk.Span) sdk.Span {
+	return textual(apply(args[0].asText(), func(b *Batch, row int32, x sdk.Span) sdk.Span {
+		if !b.worthMatching(row) {
+			return sdk.Span{}
+		}
 		if match := re.FindSubmatchIndex(b.bytes(x)); match != nil && match[2*group] >= 0 {
 			return cut(x, match[2*group], match[2*group+1])
 		}
@@ -80,6 +88,9 @@ func (c *compiler) regexpReplace(at *syntax.Node, args []term) term {
 		c.checkGroups(re, args[2].at)
 	}
 	return textual(apply2(args[0].asText(), args[2].asText(), func(b *Batch, row int32, x, with sdk.Span) sdk.Span {
+		if !b.worthMatching(row) {
+			return sdk.Span{}
+		}
 		text, template, start, done := b.bytes(x), b.bytes(with), len(b.Data), 0
 		references := bytes.Count(template, []byte("$"))
 		for _, match := range re.FindAllSubmatchIndex(text, -1) {

@@ -53,7 +53,7 @@ type term struct {
 	time   node[moment]
 
 	at *syntax.Node
-	// reader reads a cell or a text as another type, and column is blamed if it cannot.
+	// reader reads a cell or a text as another type, and column is named if it cannot.
 	reader *rule.Reader
 	column int
 	// cheap is set if the term costs less to compute again than to remember.
