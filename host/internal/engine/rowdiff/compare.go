@@ -27,8 +27,10 @@ type comparer struct {
 	// ordered is the kind whose findings now come in order, and gather in block; otherwise kinds.
 	ordered Kind
 	block   []byte
-	scratch []byte
-	amounts []sdk.Packed
+	// allASCII is set while the rows at hand are known to be so.
+	allASCII bool
+	scratch  []byte
+	amounts  []sdk.Packed
 }
 
 func (e *Engine) worker(id int) *comparer {
@@ -218,7 +220,7 @@ func (c *comparer) single(kind Kind, side int, identity []byte, row storedRow) e
 // checkText notes the first reported row of each side that is not valid UTF-8.
 func (c *comparer) checkText(side int, row storedRow) {
 	first := &c.tally.Sides[side].FirstInvalid
-	if row.number >= *first || isASCII(row.cells) {
+	if c.allASCII || row.number >= *first || isASCII(row.cells) {
 		return
 	}
 	if c.load(side, row); slices.ContainsFunc(c.match.Cells[side][:c.compared], func(cell []byte) bool { return !utf8.Valid(cell) }) {

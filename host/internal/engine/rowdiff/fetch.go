@@ -48,6 +48,8 @@ func (x *index) reportOneSided(worker int, p parser) visitor {
 	return func(s *selection) error {
 		return w.inOrder(kind, func() error {
 			c, err := p.parse(s)
+			w.allASCII = err == nil && isASCII(c.Data)
+			defer func() { w.allASCII = false }()
 			for i := 0; i < len(s.rows) && err == nil; i++ {
 				var identity, cells []byte
 				if identity, cells, err = p.pack(&buffer, c, i); err == nil {

@@ -11,43 +11,37 @@ import (
 type rowWriter struct {
 	*layout
 	*finding
-	objects *[2]rowObject
-	batch   *sdk.Batch
-	shared  []sdk.Span
-	scratch []byte
-	padding [overrun]byte
+	objects  *[2]rowObject
+	batch    *sdk.Batch
+	shared   []sdk.Span
+	scratch  []byte
+	padding  [overrun]byte
+	rewrites bool
 }
 
 // write adds the finding's rows. In the row-per-cell layout, only mismatches from up to to count.
-func (w *rowWriter) write(from, to int) {
-	side := w.Side()
-	if w.spec.Layout.SourceColumns && (w.Kind == OnlyLeft || w.Kind == OnlyRight) {
-		w.cell(strconv.AppendInt(w.batch.Data, w.RowNumber(side, w.Row[side]), 10))
-		w.appendReported(w.source[side])
-		w.batch.EndRow(0)
-		return
-	}
+func (w *rowWriter) write(size, from, to int) {
 	if w.nullable {
 		w.padNulls()
 	}
-	w.shared = w.shared[:0]
-	for i, cell := range w.Cells[side][:w.keys] {
-		w.shared = append(w.shared, w.place(append(w.batch.Data, w.columns[i].KeyForm(&w.scratch, side, cell)...)))
-	}
-	duplicate := w.Kind >= DuplicateLeft
-	for side := range w.objects {
-		if w.Has(side) && (duplicate || !w.spec.Layout.OmitRows) {
-			w.shared = append(w.shared, w.place(w.objects[side].append(w.batch.Data, w.Cells[side])))
-		}
-	}
+	b, side, oneSided := w.batch, w.Side(), w.Kind == OnlyLeft || w.Kind == OnlyRight
 	switch {
-	case duplicate:
-		w.row(func() {
-			w.batch.AppendString(sideNames[side])
-			w.cell(strconv.AppendInt(w.batch.Data, w.RowNumber(side, w.Row[side]), 10))
-		})
+	case oneSided && w.spec.Layout.SourceColumns:
+		w.cell(strconv.AppendInt(b.Data, w.RowNumber(side, w.Row[side]), 10))
+		w.appendReported(w.source[side])
+		b.EndRow(0)
+		return
+	case oneSided:
+		b.Cells = w.appendKeyAndJSON(b.Cells, size)
+		b.EndRow(0)
+		return
+	}
+	switch w.shared = w.appendKeyAndJSON(w.shared[:0], size); {
 	case w.Kind != Paired:
-		w.row(func() {})
+		w.row(func() {
+			b.AppendString(sideNames[side])
+			w.cell(strconv.AppendInt(b.Data, w.RowNumber(side, w.Row[side]), 10))
+		})
 	case w.spec.Layout.RowPerKey:
 		w.row(w.allDifferences)
 	default:
@@ -55,6 +49,27 @@ func (w *rowWriter) write(from, to int) {
 			w.row(func() { w.difference(column) })
 		}
 	}
+}
+
+// appendKeyAndJSON puts the key and the rows of a finding of so many bytes in the batch's data, and
+// appends their places.
+func (w *rowWriter) appendKeyAndJSON(spans []sdk.Span, size int) []sdk.Span {
+	data, side := w.batch.Data, w.Side()
+	for i, cell := range w.Cells[side][:w.keys] {
+		if w.rewrites {
+			cell = w.columns[i].KeyForm(&w.scratch, side, cell)
+		}
+		spans, data = append(spans, sdk.Span{Off: uint32(len(data)), Len: uint32(len(cell))}), append(data, cell...)
+	}
+	if w.Kind >= DuplicateLeft || !w.spec.Layout.OmitRows {
+		for ; side <= job.Right && w.Has(side); side++ {
+			start := len(data)
+			data = w.objects[side].append(data, w.Cells[side], size)
+			spans = append(spans, sdk.Span{Off: uint32(start), Len: uint32(len(data) - start)})
+		}
+	}
+	w.batch.Data = data
+	return spans
 }
 
 // padNulls gives each null the room past its end that the JSON kernel reads.
@@ -68,14 +83,11 @@ func (w *rowWriter) padNulls() {
 	}
 }
 
-// place adopts the batch's data as extended by one cell, and returns that cell.
-func (w *rowWriter) place(extended []byte) sdk.Span {
-	start := len(w.batch.Data)
-	w.batch.Data = extended
-	return sdk.Span{Off: uint32(start), Len: uint32(len(extended) - start)}
+// cell adopts the batch's data as extended by one cell.
+func (w *rowWriter) cell(extended []byte) {
+	b, start := w.batch, len(w.batch.Data)
+	b.Data, b.Cells = extended, append(b.Cells, sdk.Span{Off: uint32(start), Len: uint32(len(extended) - start)})
 }
-
-func (w *rowWriter) cell(extended []byte) { w.batch.Cells = append(w.batch.Cells, w.place(extended)) }
 
 func (w *rowWriter) appendReported(columns []reportedColumn) {
 	for _, c := range columns {

@@ -16,7 +16,10 @@ const (
 )
 
 // A rowObject writes one side's rows as JSON objects.
-type rowObject []member
+type rowObject struct {
+	members   []member
+	leadBytes int
+}
 
 type member struct {
 	// lead is what stands between the previous value and this one, with room for an overrun.
@@ -24,31 +27,30 @@ type member struct {
 	column int
 }
 
-func newRowObject(columns []Column, side int) (object rowObject) {
+func newRowObject(columns []Column, side int) rowObject {
+	var object []member
 	for i := range columns {
 		object = append(object, member{column: i})
 	}
 	name := func(m member) string { return columns[m.column].Name[side] }
 	slices.SortStableFunc(object, func(a, b member) int { return cmp.Compare(name(a), name(b)) })
 	object = slices.CompactFunc(object, func(a, b member) bool { return name(a) == name(b) })
-	opening := "{"
+	opening, leadBytes := "{", 0
 	for i := range object {
 		object[i].lead = slices.Grow(append(appendJSONString([]byte(opening), name(object[i])), `: "`...), overrun)
-		opening = `", `
+		opening, leadBytes = `", `, leadBytes+len(object[i].lead)
 	}
-	return object
+	return rowObject{object, leadBytes}
 }
 
-// append writes a row whose cells each have overrun bytes of capacity past their end.
-func (object rowObject) append(dst []byte, cells [][]byte) []byte {
-	room := overrun
-	for i := range object {
-		room += len(object[i].lead) + len(cells[object[i].column])
-	}
-	for rest := object; len(rest) > 0; {
+// append writes a row whose cells have at most size bytes in all, and each overrun bytes of
+// capacity past its end.
+func (object *rowObject) append(dst []byte, cells [][]byte, size int) []byte {
+	room := object.leadBytes + size + overrun
+	for rest := object.members; len(rest) > 0; {
 		dst = slices.Grow(dst, room)
-		size, done := putPlainMembers(dst[len(dst):cap(dst)], rest, cells)
-		if dst, rest = dst[:len(dst)+size], rest[done:]; len(rest) > 0 {
+		written, done := putPlainMembers(dst[len(dst):cap(dst)], rest, cells)
+		if dst, rest = dst[:len(dst)+written], rest[done:]; len(rest) > 0 {
 			dst, rest = appendJSONText(append(dst, rest[0].lead...), cells[rest[0].column]), rest[1:]
 		}
 	}
@@ -56,7 +58,7 @@ func (object rowObject) append(dst []byte, cells [][]byte) []byte {
 }
 
 // putPlainMembersPortable writes members until it meets one whose cell needs an escape.
-func putPlainMembersPortable(dst []byte, object rowObject, cells [][]byte) (size, done int) {
+func putPlainMembersPortable(dst []byte, object []member, cells [][]byte) (size, done int) {
 	for i, m := range object {
 		at := size + copy(dst[size:], m.lead)
 		if !copyPlain(dst[at:], cells[m.column]) {

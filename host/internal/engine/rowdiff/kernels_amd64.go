@@ -57,4 +57,4 @@ func countVisible(data []byte, cells []sdk.Span, stride int) (count int)
 func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32)
 
 //go:noescape
-func putPlainMembers(dst []byte, object rowObject, cells [][]byte) (size, done int)
+func putPlainMembers(dst []byte, object []member, cells [][]byte) (size, done int)

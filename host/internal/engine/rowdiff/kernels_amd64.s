@@ -263,7 +263,7 @@ more:
 	JCS  entry
 	RET
 
-// func putPlainMembers(dst []byte, object rowObject, cells [][]byte) (size, done int)
+// func putPlainMembers(dst []byte, object []member, cells [][]byte) (size, done int)
 TEXT ·putPlainMembers(SB), NOSPLIT, $0-88
 	MOVQ   dst_base+0(FP), DI
 	MOVQ   object_base+24(FP), R8

@@ -26,6 +26,6 @@ func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartition
 	scatterPortable(grouped, entries, partitions, next)
 }
 
-func putPlainMembers(dst []byte, object rowObject, cells [][]byte) (size, done int) {
+func putPlainMembers(dst []byte, object []member, cells [][]byte) (size, done int) {
 	return putPlainMembersPortable(dst, object, cells)
 }

@@ -124,7 +124,7 @@ func TestPlainMembersAgreeWithTheirTwin(t *testing.T) {
 		for i := range columns {
 			columns[i].Name[0], cells[i] = string(text()), text()
 		}
-		object, got, want := newRowObject(columns, 0), make([]byte, 2000), make([]byte, 2000)
+		object, got, want := newRowObject(columns, 0).members, make([]byte, 2000), make([]byte, 2000)
 		gotSize, gotDone := putPlainMembers(got, object, cells)
 		wantSize, wantDone := putPlainMembersPortable(want, object, cells)
 		if gotDone != wantDone || !slices.Equal(got[:gotSize], want[:wantSize]) {

@@ -44,7 +44,7 @@ func (s *findingSet) newTableReader(names []string, kinds []Kind) *tableReader {
 		r.objects[side] = newRowObject(s.columns[:s.compared], side)
 	}
 	r.pages.New = func() any {
-		return &pendingPage{writer: rowWriter{layout: s.layout, finding: s.newFinding(), objects: &r.objects}}
+		return &pendingPage{writer: rowWriter{layout: s.layout, finding: s.newFinding(), objects: &r.objects, rewrites: s.rewritesKeys()}}
 	}
 	return r
 }
@@ -119,7 +119,7 @@ func (p *pendingPage) fill(kind Kind, b *sdk.Batch) error {
 			return err
 		}
 		p.writer.unpack(kind, record)
-		p.writer.write(p.from, p.to)
+		p.writer.write(len(record.Data), p.from, p.to)
 		rest = after
 	}
 	return nil
