@@ -33,27 +33,33 @@ func (e *Engine) noiseWarnings(tallies []measureTally) (warnings []hint.Message)
 	return warnings
 }
 
-// suspicions looks at the first rows of each side for amounts whose points group thousands.
+// suspicions tells of the amounts whose points seem to group thousands.
 func (e *Engine) suspicions() (suspicions []sdk.Suspicion) {
-	for side, in := range e.inputs {
-		rows, seen := in.FirstRows(), map[int]bool{}
-		for _, m := range e.measures {
-			position := m.sum.Position[side]
-			if seen[position] || in.Derived(position) {
-				continue
-			}
-			seen[position] = true
-			var amounts, others [][]byte
-			for _, row := range rows {
-				if position < len(row) {
-					amounts, others = append(amounts, row[position]), append(append(others, row[:position]...), row[position+1:]...)
-				}
-			}
-			if suspicion, found := m.sum.Rule().Side(side).SuspectGrouping(m.sum.Name[side], amounts, others); found {
-				suspicion.Side = in.Side
-				suspicions = append(suspicions, suspicion)
-			}
+	rows, seen := [2][][][]byte{e.inputs[job.Left].FirstRows(), e.inputs[job.Right].FirstRows()}, map[int]bool{}
+	for _, m := range e.measures {
+		if seen[m.sum.cell] {
+			continue
 		}
+		seen[m.sum.cell] = true
+		found := slices.Concat(e.suspectGrouping(m.sum, job.Left, rows[job.Left]), e.suspectGrouping(m.sum, job.Right, rows[job.Right]))
+		for i := 0; len(found) == len(rows) && i < len(found); i++ {
+			found[i].Fix[0].Side = "" // one setting settles both
+		}
+		suspicions = append(suspicions, found...)
 	}
 	return suspicions
+}
+
+func (e *Engine) suspectGrouping(sum column, side int, rows [][][]byte) []sdk.Suspicion {
+	position := sum.Position[side]
+	var amounts, others [][]byte
+	for _, row := range rows {
+		if position < len(row) && !e.inputs[side].Derived(position) {
+			amounts, others = append(amounts, row[position]), append(append(others, row[:position]...), row[position+1:]...)
+		}
+	}
+	if suspicion, found := sum.Rule().Side(side).SuspectGrouping(sum.Name[side], amounts, others); found {
+		return []sdk.Suspicion{suspicion}
+	}
+	return nil
 }

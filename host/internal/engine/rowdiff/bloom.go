@@ -1,6 +1,7 @@
 package rowdiff
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"math/bits"
@@ -46,48 +47,68 @@ func (l *hashList) count() int64 {
 }
 
 // each visits all the hashes, some at a time.
-func (l *hashList) each(ctx context.Context, visit func(hashes []byte)) error {
-	for i := range l.pending {
-		visit(l.pending[i].bytes)
+func (l *hashList) each(ctx context.Context, visit func(hashes []byte) error) (err error) {
+	for i := 0; i < len(l.pending) && err == nil; i++ {
+		err = visit(l.pending[i].bytes)
 	}
-	var buffer []byte
-	for offset := int64(0); offset < l.file.Size() && ctx.Err() == nil; offset += hashListBytes {
-		hashes, err := l.file.View(offset, hashListBytes, &buffer)
-		if err != nil {
-			return err
+	var buffer, hashes []byte
+	for offset := int64(0); offset < l.file.Size() && err == nil; offset += hashListBytes {
+		if hashes, err = l.file.View(offset, hashListBytes, &buffer); err == nil {
+			err = cmp.Or(visit(hashes), ctx.Err())
 		}
-		visit(hashes)
 	}
-	return ctx.Err()
+	return err
 }
 
-// sharedHashes returns a filter that has every hash that is in both lists and few others, or nil if they
-// share none. It passes the lists through each other's filters in turn, and then discards them.
-func sharedHashes(ctx context.Context, lists [2]*hashList, mostBytes int) (passed *bloomFilter, err error) {
-	const rounds = 4
-	defer lists[0].file.Discard()
-	defer lists[1].file.Discard()
-	count := min(lists[0].count(), lists[1].count())
-	if lists[1].count() == count {
-		lists[0], lists[1] = lists[1], lists[0]
-	}
-	for round := 0; round < rounds && count > 0 && err == nil; round++ {
-		next := newBloomFilter(count, mostBytes, round)
-		count = 0
-		err = lists[round%2].each(ctx, func(hashes []byte) {
-			for ; len(hashes) >= hashBytes; hashes = hashes[hashBytes:] {
-				if hash := binary.LittleEndian.Uint64(hashes); passed == nil || passed.mayHave(hash) {
-					next.add(hash)
-					count++
-				}
+// filter returns a filter of the list's hashes.
+func (l *hashList) filter(ctx context.Context, mostBytes, round int) (*bloomFilter, error) {
+	f := newBloomFilter(l.count(), mostBytes, round)
+	return f, l.each(ctx, func(hashes []byte) error {
+		for ; len(hashes) >= hashBytes; hashes = hashes[hashBytes:] {
+			f.add(binary.LittleEndian.Uint64(hashes))
+		}
+		return nil
+	})
+}
+
+// narrow drops the hashes that a filter lacks.
+func (l *hashList) narrow(ctx context.Context, space *spill.Space, f *bloomFilter) error {
+	all := *l
+	defer all.file.Discard()
+	*l = *newHashList(space)
+	return all.each(ctx, func(hashes []byte) (err error) {
+		for ; len(hashes) >= hashBytes && err == nil; hashes = hashes[hashBytes:] {
+			if hash := binary.LittleEndian.Uint64(hashes); f.mayHave(hash) {
+				err = l.add(0, hash)
 			}
+		}
+		return err
+	})
+}
+
+// sharedHashes returns a filter with every hash that is in both lists and few others, or nil if
+// there is none. It narrows each list by the other's filter a few times, and discards them.
+func sharedHashes(ctx context.Context, space *spill.Space, lists [2]*hashList) (*bloomFilter, error) {
+	const rounds = 4
+	defer func() {
+		lists[0].file.Discard()
+		lists[1].file.Discard()
+	}()
+	for round := 0; lists[0].count() > 0 && lists[1].count() > 0; round++ {
+		var filters [2]*bloomFilter
+		err := spill.Each(ctx, space.Workers(), len(lists), func(_, i int) (err error) {
+			filters[i], err = lists[i].filter(ctx, space.WorkerMemory()/4, round)
+			return err
 		})
-		passed = next
+		if err != nil || round == rounds {
+			return filters[0], err
+		}
+		err = spill.Each(ctx, space.Workers(), len(lists), func(_, i int) error { return lists[i].narrow(ctx, space, filters[1-i]) })
+		if err != nil {
+			return nil, err
+		}
 	}
-	if count == 0 {
-		return nil, err
-	}
-	return passed, err
+	return nil, nil
 }
 
 // A bloomFilter keeps all the bits of a hash in one word.
@@ -98,7 +119,7 @@ type bloomFilter struct {
 
 func newBloomFilter(hashes int64, mostBytes, round int) *bloomFilter {
 	const hashesPerWord = 6
-	return &bloomFilter{make([]uint64, min(hashes/hashesPerWord, int64(mostBytes/8))+1), 16 * round}
+	return &bloomFilter{make([]uint64, min(hashes/hashesPerWord, int64(mostBytes/8))+1), 13 * round}
 }
 
 func (f *bloomFilter) place(hash uint64) (word *uint64, mask uint64) {

@@ -25,7 +25,7 @@ func (c *comparer) looseHash(side int) uint64 {
 // diagnoseKeys pairs one-sided keys that look alike, in input order, and says how they differ.
 // Only the keys whose loose hash both sides seem to have are sorted.
 func (e *Engine) diagnoseKeys(ctx context.Context) error {
-	shared, err := sharedHashes(ctx, e.looseHashes, e.space.WorkerMemory()/4)
+	shared, err := sharedHashes(ctx, e.space, e.looseHashes)
 	if err != nil || shared == nil {
 		return err
 	}
