@@ -91,13 +91,14 @@ func (g *group) storeSet(out *spill.Writer, set rowSet) (difference decimal.Deci
 	g.breaks = g.breaks[:0]
 	for i, index := range set.rows {
 		side, reason, note := g.load(index, &r), pass.NoCandidate, ""
+		if i == 0 {
+			difference = decimal.New(0, r.amount.Scale())
+			hi = uint64(side)<<sideShift | g.position(side, &r)
+		}
 		if side == job.Left {
 			difference, left = difference.Add(r.amount), left+1
 		} else {
 			difference = difference.Sub(r.amount)
-		}
-		if i == 0 {
-			hi = uint64(side)<<sideShift | g.position(side, &r)
 		}
 		if set.note != nil {
 			note = set.note(i)

@@ -25,7 +25,10 @@ type unit struct {
 
 // add widens the unit's total and days by those of more rows.
 func (u *unit) add(total decimal.Decimal, first, last int32) {
-	u.total, u.first, u.last = u.total.Add(total), min(u.first, first), max(u.last, last)
+	if u.last != -NoDay { // the first rows are spared a change of scale
+		total = u.total.Add(total)
+	}
+	u.total, u.first, u.last = total, min(u.first, first), max(u.last, last)
 }
 
 // noUnit is what to add rows to.
@@ -74,15 +77,15 @@ func (m *Matcher) alikeUnits(rows []int32) []unit {
 		a, b := &m.Rows[rows[i-1]], &m.Rows[rows[i]]
 		return a.Day != b.Day || a.Amount.Cmp(b.Amount) != 0
 	}
-	count := 0
-	for i := range rows {
-		if startsUnit(i) {
-			count++
+	count := len(rows)
+	for i := 0; i < len(rows) && len(rows) >= manyRows; i++ { // only then is spare room worth counting
+		if !startsUnit(i) {
+			count--
 		}
 	}
 	units, at := m.units.reserve(count), extend(&m.units.members, rows...).from
 	for i, id := range rows {
-		if r := &m.Rows[id]; count == len(rows) || startsUnit(i) {
+		if r := &m.Rows[id]; startsUnit(i) {
 			units = append(units, unit{span: span{at, at}, total: r.Amount, first: r.Day, last: r.Day, alike: true})
 		}
 		at++
