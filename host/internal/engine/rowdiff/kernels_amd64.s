@@ -30,32 +30,44 @@ last:                                  \
 	MULQ  DX                           \
 	XORQ  AX, DX
 
-// func hashCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
-TEXT ·hashCells(SB), NOSPLIT, $0-96
-	MOVQ h+0(FP), R8
-	MOVQ states_base+8(FP), DI
-	MOVQ data_base+32(FP), R9
-	MOVQ data_len+40(FP), R10
-	MOVQ cells_base+56(FP), R11
-	MOVQ stride+80(FP), R12
-	MOVQ hasher_word(R8), R13
-	SUBQ $16, R10
+// START_CELLS loads the arguments that the kernels for cells share.
+#define START_CELLS \
+	MOVQ h+0(FP), R8 \
+	MOVQ states_base+8(FP), DI \
+	MOVQ data_base+32(FP), R9 \
+	MOVQ data_len+40(FP), R10 \
+	MOVQ cells_base+56(FP), R11 \
+	MOVQ stride+80(FP), R12 \
+	MOVQ hasher_word(R8), R13 \
+	SUBQ $16, R10 \
 	XORL BX, BX
 
-cell:
-	MOVL (R11), SI
-	MOVL 4(R11), CX
-	LEAQ (SI)(CX*1), AX
-	CMPQ AX, R10
-	JGT  done
+// LOAD_CELL points SI and CX at cell BX, unless it is too near the end.
+#define LOAD_CELL \
+	MOVL (R11), SI \
+	MOVL 4(R11), CX \
+	LEAQ (SI)(CX*1), AX \
+	CMPQ AX, R10 \
+	JGT  done \
 	ADDQ R9, SI
-	MOVQ (DI)(BX*8), DX
-	HASH
-	MOVQ DX, (DI)(BX*8)
-	LEAQ (R11)(R12*8), R11
-	INCQ BX
-	CMPQ BX, states_len+16(FP)
+
+// HASH_CELL folds that cell into its state, and goes on to any next one.
+#define HASH_CELL \
+	MOVQ (DI)(BX*8), DX \
+	HASH \
+	MOVQ DX, (DI)(BX*8) \
+	LEAQ (R11)(R12*8), R11 \
+	INCQ BX \
+	CMPQ BX, states_len+16(FP) \
 	JLT  cell
+
+// func hashCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
+TEXT ·hashCells(SB), NOSPLIT, $0-96
+	START_CELLS
+
+cell:
+	LOAD_CELL
+	HASH_CELL
 
 done:
 	MOVQ BX, done+88(FP)
@@ -63,24 +75,11 @@ done:
 
 // func hashTrimmedCells(h *hasher, states []uint64, data []byte, cells []sdk.Span, stride int) (done int)
 TEXT ·hashTrimmedCells(SB), NOSPLIT, $0-96
-	MOVQ h+0(FP), R8
-	MOVQ states_base+8(FP), DI
-	MOVQ data_base+32(FP), R9
-	MOVQ data_len+40(FP), R10
-	MOVQ cells_base+56(FP), R11
-	MOVQ stride+80(FP), R12
-	MOVQ hasher_word(R8), R13
+	START_CELLS
 	MOVQ $0x100003e00, R15 // a bit for each byte of white space
-	SUBQ $16, R10
-	XORL BX, BX
 
 cell:
-	MOVL  (R11), SI
-	MOVL  4(R11), CX
-	LEAQ  (SI)(CX*1), AX
-	CMPQ  AX, R10
-	JGT   done
-	ADDQ  R9, SI
+	LOAD_CELL
 	TESTL CX, CX
 	JEQ   trimmed
 
@@ -93,13 +92,7 @@ front:
 	JLS  lowFront
 
 trimmed:
-	MOVQ (DI)(BX*8), DX
-	HASH
-	MOVQ DX, (DI)(BX*8)
-	LEAQ (R11)(R12*8), R11
-	INCQ BX
-	CMPQ BX, states_len+16(FP)
-	JLT  cell
+	HASH_CELL
 
 done:
 	MOVQ BX, done+88(FP)
