@@ -31,7 +31,7 @@ func footerStart(content []byte) int {
 
 func TestDamageNeverShortensAFile(t *testing.T) {
 	folder := t.TempDir()
-	for _, name := range []string{"types-zstd.parquet", "types-gzip.parquet"} {
+	for _, name := range []string{"types-zstd.parquet", "types-gzip.parquet", "nested.parquet"} {
 		content := sample(t, name)
 		whole, err := readBytes(t, folder, content)
 		plugintest.Must(t, err)

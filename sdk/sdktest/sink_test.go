@@ -54,7 +54,7 @@ func (s *store) load(ctx context.Context, table sdk.Table) (rows [][]string, err
 		for i := range b.Rows {
 			var row []string
 			for j, column := range table.Columns {
-				row = append(row, s.spell(column.Type, string(b.Record(i).Field(j))))
+				row = append(row, s.format(column.Type, string(b.Record(i).Field(j))))
 			}
 			rows = append(rows, row)
 		}
@@ -65,7 +65,7 @@ func (s *store) load(ctx context.Context, table sdk.Table) (rows [][]string, err
 	return rows, err
 }
 
-func (s *store) spell(kind sdk.Type, cell string) string {
+func (s *store) format(kind sdk.Type, cell string) string {
 	number, err := strconv.ParseFloat(cell, 64)
 	switch {
 	case s.flaw == "trims text":
