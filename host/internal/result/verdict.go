@@ -17,6 +17,7 @@ import (
 func (r *Run) Conclude(ctx context.Context) (err error) {
 	j := r.Job
 	r.Suspicions = slices.DeleteFunc(r.Suspicions, func(s sdk.Suspicion) bool { return slices.Contains(j.Dismissed, s.Kind) })
+	shareFixes(r.Suspicions)
 	if r.Collection == nil {
 		subjects := &check.Subjects{Rows: r.RowDiff(), Bridges: r.Bridges, Summaries: r.Summaries, Match: r.Match, Suspicions: r.Suspicions}
 		if r.Checks, err = check.Evaluate(ctx, j.Checks, subjects); err != nil {
@@ -73,4 +74,23 @@ func (r *Run) differingParts() (parts []string) {
 		parts = append(parts, "tables")
 	}
 	return parts
+}
+
+// shareFixes makes one setting for both sides of those that the two would each be advised.
+func shareFixes(suspicions []sdk.Suspicion) {
+	var fixes [][]sdk.Setting
+	for _, s := range suspicions {
+		fixes = append(fixes, s.Fix)
+	}
+	alike := func(a, b sdk.Setting) bool {
+		return a.Side != b.Side && a.Name == b.Name && a.Value == b.Value && a.Option == b.Option && a.Column == b.Column
+	}
+	for i, fix := range fixes {
+		if slices.ContainsFunc(fixes, func(other []sdk.Setting) bool { return slices.EqualFunc(fix, other, alike) }) {
+			suspicions[i].Fix = slices.Clone(fix)
+			for j := range fix {
+				suspicions[i].Fix[j].Side = ""
+			}
+		}
+	}
 }

@@ -4,6 +4,7 @@ package junit
 import (
 	"context"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ type suites struct {
 	XMLName xml.Name `xml:"testsuites"`
 	counts
 	Suites []*suite `xml:"testsuite"`
+	named  map[testCase]int
 }
 
 type suite struct {
@@ -52,7 +54,7 @@ func Render(ctx context.Context, to io.Writer, out *sdk.Output) error {
 	if err != nil {
 		return err
 	}
-	document := suites{counts: counts{Name: "tieout " + out.Command}}
+	document := suites{counts: counts{Name: "tieout " + out.Command}, named: map[testCase]int{}}
 	if r.Title != nil {
 		document.Name = r.Title.String()
 	}
@@ -87,6 +89,7 @@ func reportOf(ctx context.Context, out *sdk.Output) (*report.Report, error) {
 			Tests: []report.Test{{Suite: "run", Name: phrase.Of("the run finished"), Failure: phrase.Message(out.Error, 10*l.Message), Errored: true}},
 		}, nil
 	}
+	l.Cell = l.Message // a test is named after its column
 	l.Listed, l.Details = max(l.Listed, len(out.Checks)), 200
 	if out.Collection != nil {
 		l.Tables = len(out.Collection.Tables)
@@ -100,6 +103,10 @@ func (d *suites) add(test report.Test) error {
 		i, d.Suites = len(d.Suites), append(d.Suites, &suite{counts: counts{Name: test.Suite}})
 	}
 	c := testCase{Class: "tieout." + test.Suite, Name: test.Name.String()}
+	// A CI server keeps one result for each name.
+	if d.named[c]++; d.named[c] > 1 {
+		c.Name += fmt.Sprintf(" (%d)", d.named[c])
+	}
 	if test.Failure != nil {
 		var detail strings.Builder
 		w := terminal.Writer{To: &detail}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/job"
@@ -72,8 +74,11 @@ func (e *Engine) Finish(ctx context.Context) (*Result, error) {
 		t.listed += min(c.contributions, int64(c.measure().top))
 		t.noise[job.Left], t.noise[job.Right] = t.noise[job.Left]+c.noise[job.Left], t.noise[job.Right]+c.noise[job.Right]
 		r.Differs = r.Differs || c.contributions > 0
+		if group := c.group(); r.Warnings == nil && !utf8.ValidString(strings.Join(group, ",")) {
+			r.Warnings = append(r.Warnings, hint.NotUTF8(fmt.Sprintf("group %q", group)))
+		}
 	}
-	r.Warnings = e.noiseWarnings(tallies)
+	r.Warnings = append(r.Warnings, e.noiseWarnings(tallies)...)
 	for spec := range e.specs {
 		r.Tables = append(r.Tables, e.tables(spec, tallies)...)
 	}

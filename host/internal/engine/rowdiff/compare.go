@@ -211,6 +211,7 @@ func (c *comparer) single(kind Kind, side int, identity []byte, row storedRow) e
 		c.checkText(side, row)
 	case kind < DuplicateLeft:
 		finding.Data = pack.Prefix(row.cells, c.keys) // for the diagnosis of keys
+		c.checkCells(side, row.number, c.keys)
 	default:
 		return nil
 	}
@@ -219,12 +220,17 @@ func (c *comparer) single(kind Kind, side int, identity []byte, row storedRow) e
 
 // checkText notes the first reported row of each side that is not valid UTF-8.
 func (c *comparer) checkText(side int, row storedRow) {
-	first := &c.tally.Sides[side].FirstInvalid
-	if c.allASCII || row.number >= *first || isASCII(row.cells) {
-		return
+	if !c.allASCII && row.number < c.tally.Sides[side].FirstInvalid && !isASCII(row.cells) {
+		c.load(side, row)
+		c.checkCells(side, row.number, c.compared)
 	}
-	if c.load(side, row); slices.ContainsFunc(c.match.Cells[side][:c.compared], func(cell []byte) bool { return !utf8.Valid(cell) }) {
-		*first = row.number
+}
+
+// checkCells is checkText for the first cells of the loaded row.
+func (c *comparer) checkCells(side int, row int64, cells int) {
+	first := &c.tally.Sides[side].FirstInvalid
+	if row < *first && slices.ContainsFunc(c.match.Cells[side][:cells], func(cell []byte) bool { return !utf8.Valid(cell) }) {
+		*first = row
 	}
 }
 

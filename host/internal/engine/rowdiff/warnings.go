@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/job"
@@ -13,7 +14,7 @@ import (
 
 func (e *Engine) warnings() []hint.Message {
 	if e.spec.MatchOnly {
-		return slices.Concat(e.blankKeyWarnings(), e.keyRuleWarnings(), lookalikeWarnings(e.keyCauses()))
+		return slices.Concat(e.blankKeyWarnings(), e.encodingWarnings(), e.keyRuleWarnings(), lookalikeWarnings(e.keyCauses()))
 	}
 	return slices.Concat(e.duplicateWarnings(), e.blankKeyWarnings(), e.encodingWarnings(), e.nullWarnings(), e.keyRuleWarnings(), e.idleRuleWarnings())
 }
@@ -69,8 +70,9 @@ func (e *Engine) blankKeyWarnings() []hint.Message {
 func (e *Engine) encodingWarnings() (warnings []hint.Message) {
 	for side, in := range e.inputs {
 		if row := e.tally.Sides[side].FirstInvalid; row != math.MaxInt64 {
-			text := fmt.Sprintf("%s: row %d is not valid UTF-8; if the file has another encoding, name it with ", in.Name(), e.RowNumber(side, row))
-			warnings = append(warnings, hint.Say(text, sdk.Setting{Name: "encoding", Value: "NAME"}))
+			warnings = append(warnings, hint.NotUTF8(fmt.Sprintf("%s: row %d", in.Name(), e.RowNumber(side, row))))
+		} else if !utf8.ValidString(strings.Join(in.Columns, ",")) {
+			warnings = append(warnings, hint.NotUTF8(in.Name()+": the header"))
 		}
 	}
 	return warnings

@@ -31,11 +31,13 @@ func compressionOf(head []byte) *compression {
 	for _, c := range []compression{
 		{"gzip", "\x1f\x8b\x08", func(r io.Reader) (io.Reader, error) { return gunzip.NewReader(r), nil }},
 		{"zstd", "\x28\xb5\x2f\xfd", openZstd},
-		{"zstd", "\x50\x2a\x4d\x18", openZstd}, // pzstd starts with a skippable frame
 	} {
 		if bytes.HasPrefix(head, []byte(c.magic)) {
 			return &c
 		}
+	}
+	if len(head) >= 4 && head[0]>>4 == 5 && string(head[1:4]) == "\x2a\x4d\x18" { // RFC 8878's skippable frames
+		return &compression{name: "zstd", open: openZstd}
 	}
 	return nil
 }

@@ -100,6 +100,7 @@ func TestTextIsTheSameHoweverItIsStored(t *testing.T) {
 	for name, c := range map[string]struct{ stored, encoding, want string }{
 		"plain": {long, "", long}, "gzip": {gzipped(long), "", long}, "zstd": {zstded(long), "", long},
 		"members": {gzipped("a") + gzipped("b"), "", "ab"}, "empty": {}, "mark": {"\ufeffé", "", "é"},
+		"padded": {gzipped("a") + "\x00" + gzipped("b") + "\x00\x00", "", "ab"}, "skippable": {"\x5e\x2a\x4d\x18\x01\x00\x00\x00x" + zstded("a"), "", "a"},
 		"utf-16": {gzipped("\xff\xfe\xe9\x00"), "latin-1", "é"}, "cp1252": {"\x80", "cp1252", "€"},
 	} {
 		for place, put := range places(t, "file", c.stored) {

@@ -73,7 +73,7 @@ func parse(text []byte, overrides []Override) (c Config, err error) {
 		user.override(o.Key, o.Value)
 	}
 	later := laterKey(user)
-	r := &reader{root: defaults(later != ""), warnings: slices.Compact(e.repeated)}
+	r := &reader{root: defaults(later != ""), warnings: slices.Compact(e.warnings)}
 	r.root.overlay(user)
 	r.checkSections()
 	c.Job = &job.Job{

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,13 +81,18 @@ func (v *value) overlay(over *value) {
 // An expander turns YAML nodes into values, within the limits.
 type expander struct {
 	values, bytes int
-	repeated      []string
+	warnings      []string
 }
 
 func (e *expander) parse(text []byte) (*value, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
+	var document, next yaml.Node
+	documents := yaml.NewDecoder(bytes.NewReader(text))
+	if err := documents.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
+	}
+	// A second document has never stopped a stored config from running.
+	if err := documents.Decode(&next); err == nil && next.Content[0].ShortTag() != "!!null" || err != nil && !errors.Is(err, io.EOF) {
+		e.warnings = append(e.warnings, "only the first document is run; give each comparison a file of its own")
 	}
 	if len(document.Content) == 0 {
 		return newMapping(), nil
@@ -144,7 +150,7 @@ func (e *expander) mapping(v *value) (*value, error) {
 			merged = append(merged, member)
 		default:
 			if m.members[key.text] != nil {
-				e.repeated = append(e.repeated, fmt.Sprintf("line %d: %q is given twice, and the later one counts", key.line, key.text))
+				e.warnings = append(e.warnings, fmt.Sprintf("line %d: %q is given twice, and the later one counts", key.line, key.text))
 			}
 			m.set(key.text, member)
 		}

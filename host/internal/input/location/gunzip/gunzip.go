@@ -119,13 +119,22 @@ func (r *Reader) memberHeader() error {
 
 func (r *Reader) memberTrailer() error {
 	trailer, err := r.bytes(8)
-	switch r.step = r.memberHeader; {
+	switch r.step = r.padding; {
 	case err != nil:
 		return err
 	case binary.LittleEndian.Uint32(trailer) != r.crc || binary.LittleEndian.Uint32(trailer[4:]) != r.size:
 		return ErrChecksum
-	case !r.fill(1):
-		return r.sourceErr
 	}
 	return nil
+}
+
+// padding passes over the zeros that block devices leave after a member.
+func (r *Reader) padding() error {
+	for ; r.fill(1); r.ip++ {
+		if r.in[r.ip] != 0 {
+			r.step = r.memberHeader
+			return nil
+		}
+	}
+	return r.sourceErr
 }
