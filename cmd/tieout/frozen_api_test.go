@@ -41,13 +41,13 @@ func TestFrozenGoAPI(t *testing.T) {
 func describeObject(name string, object types.Object) []string {
 	switch object := object.(type) {
 	case *types.Const:
-		return []string{fmt.Sprintf("%s const %s = %s", name, spell(object.Type()), object.Val())}
+		return []string{fmt.Sprintf("%s const %s = %s", name, signature(object.Type()), object.Val())}
 	case *types.Var:
-		return []string{name + " var " + spell(object.Type())}
+		return []string{name + " var " + signature(object.Type())}
 	case *types.TypeName:
 		return describeType(name, object.Type())
 	}
-	return []string{name + " " + spell(object.Type())}
+	return []string{name + " " + signature(object.Type())}
 }
 
 // describeType gives an interface, or a struct that can be written without field names, as one
@@ -56,24 +56,24 @@ func describeType(name string, named types.Type) (facts []string) {
 	for prefix, receiver := range map[string]types.Type{"": named, "pointer ": types.NewPointer(named)} {
 		for method := range types.NewMethodSet(receiver).Methods() {
 			if method.Obj().Exported() {
-				facts = append(facts, fmt.Sprintf("%s.%s %smethod %s", name, method.Obj().Name(), prefix, spell(method.Type())))
+				facts = append(facts, fmt.Sprintf("%s.%s %smethod %s", name, method.Obj().Name(), prefix, signature(method.Type())))
 			}
 		}
 	}
 	fields, isStruct := named.Underlying().(*types.Struct)
 	if !isStruct || !slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return !f.Exported() }) {
-		return append(facts, name+" type "+spell(named.Underlying()))
+		return append(facts, name+" type "+signature(named.Underlying()))
 	}
 	for field := range fields.Fields() {
 		if field.Exported() {
-			facts = append(facts, name+"."+field.Name()+" field "+spell(field.Type()))
+			facts = append(facts, name+"."+field.Name()+" field "+signature(field.Type()))
 		}
 	}
 	return append(facts, name+" type struct")
 }
 
-// spell leaves out the names of parameters, which no caller depends on.
-func spell(t types.Type) string {
+// signature leaves out the names of parameters, which no caller depends on.
+func signature(t types.Type) string {
 	return types.TypeString(unnamed(t), func(p *types.Package) string { return p.Name() })
 }
 

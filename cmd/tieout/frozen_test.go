@@ -18,8 +18,8 @@ import (
 
 const frozenFolder = root + "/testdata/frozen"
 
-// keepsFrozen fails if a line of a fixture is no longer among the facts. New facts are allowed, and
-// UPDATE_FROZEN=1 adds them to the fixture. Nothing but a person takes a line out.
+// keepsFrozen fails if a line of a fixture is no longer among the facts, or if a fact is not yet in
+// the fixture. UPDATE_FROZEN=1 adds the new ones. Nothing but a person takes a line out.
 func keepsFrozen(t *testing.T, name string, facts []string) {
 	t.Helper()
 	path := filepath.Join(frozenFolder, name)
@@ -30,8 +30,10 @@ func keepsFrozen(t *testing.T, name string, facts []string) {
 			t.Fatal(err)
 		}
 	}
-	if len(frozen) == 0 {
-		t.Fatalf("%s is empty", path)
+	for _, fact := range facts {
+		if !slices.Contains(frozen, fact) {
+			t.Errorf("testdata/frozen/%s lacks this; UPDATE_FROZEN=1 makes it a promise:\n%s", name, fact)
+		}
 	}
 	for _, promise := range frozen {
 		if !slices.Contains(facts, promise) {
@@ -187,7 +189,7 @@ func describeField(field protoreflect.FieldDescriptor) (facts []string) {
 	return append(facts, fact)
 }
 
-// The sample profile and config must keep their status, their summary and their result files.
+// The sample profiles and config must keep their status, their summary and their result files.
 func TestFrozenSamples(t *testing.T) {
 	for fixture, run := range map[string]struct {
 		status int
@@ -195,6 +197,9 @@ func TestFrozenSamples(t *testing.T) {
 	}{
 		"profile-results.txt": {3, []string{"run", "profile.toml", "--json"}},
 		"config-results.txt":  {0, []string{"diff", "--config", "config.yaml"}},
+		"match-results.txt":   {0, []string{"run", "match/april.toml", "--json"}}, // it carries a saved result forward
+		"shaping-results.txt": {0, []string{"run", "shaping/receivables.toml", "--json"}},
+		"tables-results.txt":  {3, []string{"run", "tables.toml", "--json"}},
 	} {
 		folder := t.TempDir()
 		if err := os.CopyFS(folder, os.DirFS(frozenFolder)); err != nil {
@@ -202,8 +207,9 @@ func TestFrozenSamples(t *testing.T) {
 		}
 		facts := describeJSON("summary", decoded[any](t, stdoutOf(t, folder, run.status, run.args...)))
 		files, _ := filepath.Glob(filepath.Join(folder, "out", "*"))
-		for _, path := range files {
-			name := filepath.Base(path)
+		nested, _ := filepath.Glob(filepath.Join(folder, "out", "*", "*"))
+		for _, path := range append(files, nested...) {
+			name := filepath.ToSlash(strings.TrimPrefix(path, filepath.Join(folder, "out")+string(filepath.Separator)))
 			if facts = append(facts, "file "+name); filepath.Ext(name) != ".csv" {
 				continue
 			}
@@ -215,7 +221,7 @@ func TestFrozenSamples(t *testing.T) {
 	}
 }
 
-// describeJSON gives each value with its path. Of prose and timings it gives only the type.
+// describeJSON gives each value with its path. Of prose, times and versions it gives only the type.
 func describeJSON(path string, value any) (facts []string) {
 	switch value := value.(type) {
 	case map[string]any:
@@ -229,7 +235,7 @@ func describeJSON(path string, value any) (facts []string) {
 		}
 		return append(facts, path+" is an array")
 	}
-	if regexp.MustCompile(`\.(elapsed_seconds|warnings|notes|detail|measure|limit|value)\b`).MatchString(path) {
+	if regexp.MustCompile(`\.(elapsed_seconds|evidence|warnings|notes|detail|measure|limit|value)\b`).MatchString(path) {
 		return []string{fmt.Sprintf("%s is a %T", path, value)}
 	}
 	encoded, _ := json.Marshal(value) // it was decoded from JSON

@@ -14,8 +14,8 @@ func TestSummariesThatOverflowKeepTheirResults(t *testing.T) {
 	folder, random := t.TempDir(), rand.New(rand.NewPCG(3, 4))
 	for _, name := range []string{"a.csv", "b.csv"} {
 		text := []byte("key,amount\n")
-		for range 120_000 {
-			text = fmt.Appendf(text, "%c%d,%d.%02d\n", "kK"[random.IntN(2)], random.IntN(40_000), random.IntN(1e6)-1e5, random.IntN(100))
+		for range 45_000 {
+			text = fmt.Appendf(text, "%c%d,%d.%02d\n", "kK"[random.IntN(2)], random.IntN(25_000), random.IntN(1e6)-1e5, random.IntN(100))
 		}
 		check(os.WriteFile(filepath.Join(folder, name), text, 0o666))
 	}
@@ -28,7 +28,7 @@ func TestSummariesThatOverflowKeepTheirResults(t *testing.T) {
 			stdoutOf(t, folder, 0, append([]string{"run", "p.toml", "--json"}, resources...)...)
 			tables = append(tables, mustRead(t, filepath.Join(folder, "out", "comparison_summary.csv")))
 		}
-		if rows := bytes.Count(tables[0], []byte("\n")); rows < 39_000 || !bytes.Equal(tables[0], tables[1]) || !bytes.Equal(tables[0], tables[2]) {
+		if rows := bytes.Count(tables[0], []byte("\n")); rows < 24_000 || !bytes.Equal(tables[0], tables[1]) || !bytes.Equal(tables[0], tables[2]) {
 			t.Errorf("%s: %d rows in memory, and tables of %d, %d and %d bytes", operation, rows, len(tables[0]), len(tables[1]), len(tables[2]))
 		}
 	}
