@@ -90,22 +90,22 @@ func writePage(w http.ResponseWriter, r *http.Request, objects map[string][]byte
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(objects)), func(key string) bool {
 		return !strings.HasPrefix(key, query.Get("prefix")) || key <= max(query.Get("start-after"), query.Get("continuation-token"))
 	})
-	fmt.Fprint(w, "<ListBucketResult>")
+	_, _ = fmt.Fprint(w, "<ListBucketResult>")
 	if len(keys) > 2 {
 		keys = keys[:2]
-		fmt.Fprintf(w, "<IsTruncated>true</IsTruncated><NextContinuationToken>%s</NextContinuationToken>", html.EscapeString(keys[1]))
+		_, _ = fmt.Fprintf(w, "<IsTruncated>true</IsTruncated><NextContinuationToken>%s</NextContinuationToken>", html.EscapeString(keys[1]))
 	}
 	for _, key := range keys {
-		fmt.Fprintf(w, "<Contents><Key>%s</Key><Size>%d</Size><ETag>%s</ETag></Contents>", html.EscapeString(key), len(objects[key]), etag(objects[key]))
+		_, _ = fmt.Fprintf(w, "<Contents><Key>%s</Key><Size>%d</Size><ETag>%s</ETag></Contents>", html.EscapeString(key), len(objects[key]), etag(objects[key]))
 	}
-	fmt.Fprint(w, "</ListBucketResult>")
+	_, _ = fmt.Fprint(w, "</ListBucketResult>")
 }
 
 func etag(content []byte) string { return fmt.Sprintf(`"%.8x"`, sha256.Sum256(content)) }
 
 func refuse(w http.ResponseWriter, status int, code string) bool {
 	w.WriteHeader(status)
-	fmt.Fprintf(w, "<Error><Code>%s</Code><Message>%[1]s</Message></Error>", code)
+	_, _ = fmt.Fprintf(w, "<Error><Code>%s</Code><Message>%[1]s</Message></Error>", code)
 	return true
 }
 

@@ -81,7 +81,7 @@ func (t *storeTrial) checkObject(ctx context.Context, object sdk.Object) error {
 	want := t.objects[object.URL]
 	size := int64(len(want))
 	if described, err := t.Stat(ctx, object.URL); err != nil || described != object || object.Size != size {
-		return cmp.Or(err, fmt.Errorf("List gave %+v and Stat %+v, for %d bytes", object, described, size))
+		return cmp.Or(err, fmt.Errorf("it is listed as %+v and described as %+v, for %d bytes", object, described, size))
 	}
 	for _, r := range [][2]int64{{0, size}, {0, size / 2}, {size / 3, size / 2}, {size / 2, size - size/2}} {
 		if got, err := t.read(ctx, object, r[0], r[1]); err != nil || !bytes.Equal(got, want[r[0]:][:r[1]]) {

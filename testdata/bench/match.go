@@ -94,9 +94,9 @@ func (r reconciliation) write(folder string) error {
 	monday := time.Date(2025, time.March, 31, 0, 0, 0, 0, time.UTC)
 	for side, path := range r.paths(folder) {
 		err := writing(path, func(w *bufio.Writer) error {
-			fmt.Fprintln(w, "date,amount,reference,text,account")
+			_, _ = fmt.Fprintln(w, "date,amount,reference,text,account")
 			for _, p := range r[side] {
-				fmt.Fprintf(w, "%s,%s,%s,%s,A%05d\n", monday.AddDate(0, 0, p.day).Format(time.DateOnly), appendCents(nil, p.cents), p.reference, p.text, p.account)
+				_, _ = fmt.Fprintf(w, "%s,%s,%s,%s,A%05d\n", monday.AddDate(0, 0, p.day).Format(time.DateOnly), appendCents(nil, p.cents), p.reference, p.text, p.account)
 			}
 			return nil
 		})

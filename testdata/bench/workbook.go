@@ -57,11 +57,11 @@ func (d data) writeWorkbook(to io.Writer, p plan, side int) error {
 
 // writeSheet returns the shared strings that its cells refer to.
 func (d data) writeSheet(to io.Writer, p plan, side int) (shared []string, err error) {
-	w := bufio.NewWriterSize(to, 1<<20)
+	w := bufio.NewWriterSize(to, 1<<20) // it keeps any error for Flush
 	columns, indexes, rows := d.columns(), map[string]int{}, 0
 	writeRow := func(cells []string) {
 		rows++
-		fmt.Fprintf(w, `<row r="%d">`, rows)
+		_, _ = fmt.Fprintf(w, `<row r="%d">`, rows)
 		for i, cell := range cells {
 			kind := ""
 			switch name := columns[i]; {
@@ -75,15 +75,15 @@ func (d data) writeSheet(to io.Writer, p plan, side int) (shared []string, err e
 				day, _ := time.Parse(time.DateOnly, cell)
 				kind, cell = ` s="1"`, strconv.FormatInt(unixEpoch+day.Unix()/86400, 10)
 			}
-			fmt.Fprintf(w, `<c r="%c%d"%s><v>%s</v></c>`, 'A'+i, rows, kind, cell)
+			_, _ = fmt.Fprintf(w, `<c r="%c%d"%s><v>%s</v></c>`, 'A'+i, rows, kind, cell)
 		}
-		fmt.Fprint(w, "</row>")
+		_, _ = fmt.Fprint(w, "</row>")
 	}
-	fmt.Fprintf(w, `%s<worksheet %s><dimension ref="A1:%c%d"/><sheetData>`, xml.Header, sheetNamespace, 'A'+len(columns)-1, len(p.order[side])+1)
+	_, _ = fmt.Fprintf(w, `%s<worksheet %s><dimension ref="A1:%c%d"/><sheetData>`, xml.Header, sheetNamespace, 'A'+len(columns)-1, len(p.order[side])+1)
 	writeRow(columns)
 	for row, e := range p.rows(side) {
 		writeRow(strings.Split(string(d.appendRow(nil, row, e)), ","))
 	}
-	fmt.Fprint(w, "</sheetData></worksheet>")
+	_, _ = fmt.Fprint(w, "</sheetData></worksheet>")
 	return shared, w.Flush()
 }

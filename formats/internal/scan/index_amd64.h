@@ -66,7 +66,7 @@ crlf:
 	MOVQ  AX, R13
 	AFTER(DX, R14)
 	ANDNQ DX, BX, CX // a CR with no LF
-	JNZ   doubt
+	JNZ   irregular
 	LIST
 	NEXT(crlf)
 	JMP   whole
@@ -119,12 +119,12 @@ quoted:
 	ANDNQ DX, BX, DX               // a CR with no LF
 	ORQ   R15, CX
 	ORQ   DX, CX
-	JNZ   doubt
+	JNZ   irregular
 	LIST
 	NEXT(quoted)
 	JMP   whole
 
-doubt:
+irregular:
 	TZCNTQ CX, CX
 	LEAQ   -1(R8)(CX*1), R12
 	LIST

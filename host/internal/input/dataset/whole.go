@@ -42,7 +42,7 @@ func (w *whole) digestFiles() (string, error) {
 		if err != nil {
 			return "", f.wrap(err)
 		}
-		fmt.Fprintf(hash, "%s  %s\n", sum, f.Name)
+		_, _ = fmt.Fprintf(hash, "%s  %s\n", sum, f.Name) // a hash never fails
 	}
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }

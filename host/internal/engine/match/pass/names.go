@@ -98,7 +98,7 @@ func (n *names) readParty(text []byte) int32 {
 	n.spelling = n.spelling[:0]
 	for i := range n.split.words() {
 		word := n.split.word(i)
-		if !slices.ContainsFunc(word, isDigit) && !(len(word) <= longestLabel && n.labels[string(word)]) {
+		if !slices.ContainsFunc(word, isDigit) && (len(word) > longestLabel || !n.labels[string(word)]) {
 			n.spelling = append(append(n.spelling, word...), ' ')
 		}
 	}
@@ -191,7 +191,7 @@ func (n *names) compare(a, b int32) affinity {
 	switch {
 	case xName && yName, xWord && yWord && !shares:
 		return conflict
-	case shares && !(xWord && yWord):
+	case shares && (!xWord || !yWord):
 		return related
 	}
 	return unknown

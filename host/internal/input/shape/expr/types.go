@@ -212,16 +212,16 @@ func whole(d decimal.Decimal) (int, error) {
 
 // as converts a term to a kind.
 func (c *compiler) as(k kind, t term) term {
-	switch {
-	case k == t.kind:
+	switch k {
+	case t.kind:
 		return t
-	case k == truthKind:
+	case truthKind:
 		t.truth = c.asTruth(t)
-	case k == numberKind:
+	case numberKind:
 		t.number = c.asNumber(t)
-	case k == dateKind:
+	case dateKind:
 		t.time = c.asTime(t)
-	case k == timestampKind:
+	case timestampKind:
 		t.time = lift(c.asTime(t), datetime.Time.Timestamp)
 	default:
 		t.text = t.asText()
