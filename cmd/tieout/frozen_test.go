@@ -198,7 +198,7 @@ func TestFrozenSamples(t *testing.T) {
 		"profile-results.txt": {3, []string{"run", "profile.toml", "--json"}},
 		"config-results.txt":  {0, []string{"diff", "--config", "config.yaml"}},
 		"match-results.txt":   {0, []string{"run", "match/april.toml", "--json"}}, // it carries a saved result forward
-		"shaping-results.txt": {0, []string{"run", "shaping/receivables.toml", "--json"}},
+		"shaping-results.txt": {3, []string{"run", "shaping/receivables.toml", "--json"}},
 		"tables-results.txt":  {3, []string{"run", "tables.toml", "--json"}},
 	} {
 		folder := t.TempDir()
