@@ -13,6 +13,7 @@ import (
 
 	"github.com/tieout/tieout/formats"
 	"github.com/tieout/tieout/host/internal/input/shape"
+	"github.com/tieout/tieout/host/internal/input/shape/syntax"
 	"github.com/tieout/tieout/host/internal/input/table"
 	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/registry"
@@ -161,12 +162,41 @@ func TestOrderedStepsDoNotDependOnTheWorkers(t *testing.T) {
 	}
 }
 
+// anyExpression pays no heed to types.
+func anyExpression(g *generator, depth int) string {
+	if depth == 0 || g.IntN(3) == 0 {
+		return pick(g, "n", "s", "d", "n", "NULL", "''", "'a'", "'1'", "0", "-2", "1e30", "TRUE", "DATE '2024-01-01'", "timestamp(d)")
+	}
+	form := pick(g, "(? + ?)", "(? - ?)", "(? / ?)", "(? || ?)", "(? = ?)", "(? < ?)", "(? IN (?, ?))", "(? BETWEEN ? AND ?)", "(? ILIKE ?)",
+		"(NOT ? OR ? IS NULL)", "CASE ? WHEN ? THEN ? ELSE ? END", "coalesce(?, ?)", "nullif(?, ?)", "right(?, ?)", "substr(?, ?, ?)",
+		"lpad(?, ?, ?)", "replace(?, ?, ?)", "split_part(?, ?, ?)", "regexp_replace(?, ?, ?)", "regexp_extract(?, ?, ?)", "number(?)",
+		"round(?, ?)", "date(?)", "format_date(?, 'MM')")
+	for strings.Contains(form, "?") {
+		form = strings.Replace(form, "?", anyExpression(g, depth-1), 1)
+	}
+	return form
+}
+
+const awkwardRows = "n,s,d\n2,a\xffé,2024-01-31\n,,\n-1, ,\n"
+
+func TestAnyExpressionGivesEveryRowOrAPlacedError(t *testing.T) {
+	g := &generator{Rand: rand.New(rand.NewPCG(3, 3))}
+	for range 1500 {
+		source := "x = " + anyExpression(g, 2)
+		lines, err := read(t, awkwardRows, job.Shape{Derive: []string{source}}, 3, 1)
+		_, inExpression := errors.AsType[*syntax.Error](err)
+		if _, inRow := errors.AsType[*sdk.InputError](err); !inExpression && !inRow && (err != nil || len(lines) != 3) {
+			t.Errorf("%s gives %q and error %v", source, lines, err)
+		}
+	}
+}
+
 func FuzzDerive(f *testing.F) {
 	f.Add(`CASE WHEN n > 1 THEN lpad(s, n, '-') || substr(s, -1, 3) ELSE regexp_extract(s, '(a)', 1) END`)
 	f.Add(`coalesce(nullif(n, 0), round(n / 3, -1)) IN (1, n) OR format_date(date(d) - n, 'YYYY') LIKE split_part(s, '', -1)`)
 	f.Add(`lookup(n, 'a', NULL) = TRUE AND timestamp(d, 'DD/MM/YYYY') BETWEEN d AND DATE '2024-01-01'`)
 	f.Fuzz(func(t *testing.T, source string) {
-		lines, err := read(t, "n,s,d\n2,a\xffé,2024-01-31\n,,\n-1.5, ,\n", job.Shape{Derive: []string{"x = " + source}}, 3, 1)
+		lines, err := read(t, awkwardRows, job.Shape{Derive: []string{"x = " + source}}, 3, 1)
 		if err == nil && len(lines) != 3 {
 			t.Errorf("%d of 3 rows remain", len(lines))
 		}

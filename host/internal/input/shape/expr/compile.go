@@ -42,9 +42,9 @@ func (c *compiler) compile(n *syntax.Node) (t term) {
 	case syntax.Column:
 		t = c.column(n)
 	case syntax.Call:
-		t = c.call(n, args)
+		t = c.call(n, slices.Clone(args))
 	case syntax.Operator:
-		t = c.operator(n, args)
+		t = c.operator(n, slices.Clone(args))
 	default:
 		t = c.literal(n)
 	}
