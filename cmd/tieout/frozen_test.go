@@ -235,7 +235,7 @@ func describeJSON(path string, value any) (facts []string) {
 		}
 		return append(facts, path+" is an array")
 	}
-	if regexp.MustCompile(`\.(elapsed_seconds|evidence|warnings|notes|detail|measure|limit|value)\b`).MatchString(path) {
+	if regexp.MustCompile(`\.(elapsed_seconds|run\.started|run\.version|warnings|notes|detail|measure|limit|value)\b`).MatchString(path) {
 		return []string{fmt.Sprintf("%s is a %T", path, value)}
 	}
 	encoded, _ := json.Marshal(value) // it was decoded from JSON

@@ -20,17 +20,17 @@ type reader struct {
 
 func (r *reader) Suspicions() []sdk.Suspicion { return r.suspicions }
 
-// SuspectRecord is shown, as written, each record that is short or spans lines. The evidence that
+// SuspectRecord is shown, as written, each record that is short or may span lines. The evidence that
 // it returns lacks only the record's place.
 func (r *reader) SuspectRecord(record []byte, short bool) (sdk.Suspicion, bool) {
-	switch text := bytes.TrimRight(record, "\r\n"); {
+	switch {
 	case !r.dialect.Habits:
-	case short && r.crlf && len(text) < len(record) && record[len(text)] == '\n':
+	case short && r.crlf && bytes.HasPrefix(record[len(bytes.TrimRight(record, "\r\n")):], []byte("\n")):
 		return sdk.Suspicion{
 			Kind:     "bare_line_break",
 			Evidence: "a line break inside an unquoted cell seems to have split a row, since lines end in CRLF but a short one in LF",
 		}, true
-	case !short && r.swallowsRows(text):
+	case !short && r.swallowsRows(record):
 		return sdk.Suspicion{
 			Kind:     "stray_quote",
 			Evidence: "a stray quote may have joined several rows into one, since each line of a quoted cell has a whole row's separators",

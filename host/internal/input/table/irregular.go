@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -19,23 +18,20 @@ type irregularRecord struct {
 	record, line int64
 }
 
-// suspectRecords shows the reader the records of a chunk that are short or span lines.
+// suspectRecords shows the reader the records of a chunk that are short or may span lines.
 func (s *side) suspectRecords(c *Chunk) {
 	suspecter, ok := s.in.splitter.(recordSuspecter)
 	last := len(c.Rows) - 1
 	if !ok || last < 0 || len(c.Starts) <= last+1 {
 		return
 	}
-	width := uint32(s.in.schema.Width)
-	for row := range c.Rows {
-		short := c.Rows[row].Width < width
-		if !short && row < last && c.Rows[row+1].Line == c.Rows[row].Line+1 {
+	width, rows := uint32(s.in.schema.Width), c.Rows
+	for row, r := range rows {
+		short := r.Width < width
+		if !short && row < last && rows[row+1].Line == r.Line+1 {
 			continue
 		}
 		record := c.Data[c.Starts[row]:c.Starts[row+1]]
-		if !short && !bytes.Contains(bytes.TrimSpace(record), []byte("\n")) {
-			continue
-		}
 		if suspicion, found := suspecter.SuspectRecord(record, short); found {
 			s.noteIrregular(irregularRecord{suspicion, c.record(row), c.line(row)})
 		}
