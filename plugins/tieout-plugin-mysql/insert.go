@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tieout/tieout/plugins/internal/delivery"
 	"github.com/tieout/tieout/plugins/internal/sqldb"
-	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -15,11 +15,11 @@ import (
 const statementBytes = 256 << 10
 
 func writeTable(ctx context.Context, s *session, identifier string, table sdk.Table) error {
-	shapes, err := store.Survey(ctx, table, sdk.Text, sdk.Decimal, sdk.Float)
+	shapes, err := delivery.Survey(ctx, table, sdk.Text, sdk.Decimal, sdk.Float)
 	if err != nil {
 		return err
 	}
-	definitions := sqldb.Definitions(identifiers(store.ColumnNames(table)), func(i int) string { return sqlType(table.Columns[i].Type, shapes[i]) })
+	definitions := sqldb.Definitions(identifiers(delivery.ColumnNames(table)), func(i int) string { return sqlType(table.Columns[i].Type, shapes[i]) })
 	if err := s.execute(ctx, "CREATE TABLE "+identifier+definitions+" CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"); err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func writeTable(ctx context.Context, s *session, identifier string, table sdk.Ta
 		values, size = values[:0], 0
 		return explain(err)
 	}
-	err = store.EachRow(ctx, table, func(record sdk.Record) error {
+	err = delivery.EachRow(ctx, table, func(record sdk.Record) error {
 		for i, column := range table.Columns {
 			const perValue = 8 // which also keeps a statement below 65,536 parameters
 			values, size = append(values, value(record.Field(i), column.Type, shapes[i])), size+perValue+len(record.Field(i))
@@ -51,7 +51,7 @@ func writeTable(ctx context.Context, s *session, identifier string, table sdk.Ta
 }
 
 // sqlType is text for numbers that no numeric column would hold.
-func sqlType(kind sdk.Type, shape store.Shape) string {
+func sqlType(kind sdk.Type, shape delivery.Shape) string {
 	const maxPrecision, maxScale = 65, 30
 	switch {
 	case kind == sdk.Integer:
@@ -66,7 +66,7 @@ func sqlType(kind sdk.Type, shape store.Shape) string {
 	return "LONGTEXT"
 }
 
-func value(cell []byte, kind sdk.Type, shape store.Shape) any {
+func value(cell []byte, kind sdk.Type, shape delivery.Shape) any {
 	switch {
 	case len(cell) == 0 && kind != sdk.Text:
 		return nil

@@ -11,13 +11,13 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
+	"github.com/tieout/tieout/plugins/internal/delivery"
 	"github.com/tieout/tieout/plugins/internal/sqldb"
-	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
 
 func outputSink() sdk.Sink {
-	options := store.Options(sdk.Option{Name: "url", Secret: true, Help: "mysql://USER:PASSWORD@HOST/DATABASE"}, "existing tables")
+	options := delivery.Options(sdk.Option{Name: "url", Secret: true, Help: "mysql://USER:PASSWORD@HOST/DATABASE"}, "existing tables")
 	return sdk.Sink{
 		Name:    "mysql",
 		Help:    "tables of a MySQL or MariaDB database",
@@ -40,7 +40,7 @@ func (p *publication) draft(i int) string    { return fmt.Sprintf("_tieout_%s_ne
 func (p *publication) previous(i int) string { return fmt.Sprintf("_tieout_%s_old_%d", p.id, i) }
 
 func deliver(ctx context.Context, d *sdk.Delivery) (err error) {
-	settings, err := store.NewSettings(d, "url")
+	settings, err := delivery.NewSettings(d, "url")
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func deliver(ctx context.Context, d *sdk.Delivery) (err error) {
 	}()
 	for i, table := range d.Tables {
 		if err := writeTable(ctx, s, p.draft(i), table); err != nil {
-			return store.InTable(p.names[i], err)
+			return delivery.InTable(p.names[i], err)
 		}
 	}
 	return p.publish(ctx)
@@ -166,5 +166,5 @@ func identifiers(wishes []string) []string {
 		}
 		cleaned[i] = wish
 	}
-	return (&store.Namer{MaxBytes: maxNameBytes}).Names(cleaned)
+	return (&delivery.Namer{MaxBytes: maxNameBytes}).Names(cleaned)
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/tieout/tieout/plugins/internal/delivery"
 	"github.com/tieout/tieout/plugins/internal/stage"
-	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -28,30 +28,30 @@ func outputSink() sdk.Sink {
 	return sdk.Sink{
 		Name:    "parquet",
 		Help:    "folder with a Parquet file for each table",
-		Options: store.Options(sdk.Option{Name: "path", Path: true, Help: "folder to write in"}, "existing files"),
+		Options: delivery.Options(sdk.Option{Name: "path", Path: true, Help: "folder to write in"}, "existing files"),
 		Deliver: deliver,
 	}
 }
 
 func deliver(ctx context.Context, d *sdk.Delivery) error {
-	settings, err := store.NewSettings(d, "path")
+	settings, err := delivery.NewSettings(d, "path")
 	if err != nil {
 		return err
 	}
-	namer := store.Namer{MaxBytes: 200, Forbidden: `/\:*?"<>|`}
+	namer := delivery.Namer{MaxBytes: 200, Forbidden: `/\:*?"<>|`}
 	files := namer.Names(settings.TableNames)
 	for i := range files {
 		files[i] += ".parquet"
 	}
 	return stage.Files(ctx, settings.Destination, files, settings.Replace, func(i int, draft string) error {
 		return stage.Create(draft, func(file *os.File) error {
-			return store.InTable(d.Tables[i].Name, writeTable(ctx, file, d.Tables[i]))
+			return delivery.InTable(d.Tables[i].Name, writeTable(ctx, file, d.Tables[i]))
 		})
 	})
 }
 
 func writeTable(ctx context.Context, out io.Writer, table sdk.Table) error {
-	shapes, err := store.Survey(ctx, table, sdk.Text, sdk.Decimal, sdk.Float)
+	shapes, err := delivery.Survey(ctx, table, sdk.Text, sdk.Decimal, sdk.Float)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func writeTable(ctx context.Context, out io.Writer, table sdk.Table) error {
 	}
 	writer := parquet.NewWriter(out, options...)
 	rows, buffered := []parquet.Row{make(parquet.Row, len(converters))}, 0
-	err = store.EachRow(ctx, table, func(record sdk.Record) error {
+	err = delivery.EachRow(ctx, table, func(record sdk.Record) error {
 		for i, convert := range converters {
 			cell := record.Field(i)
 			buffered += len(cell) + 8
@@ -101,10 +101,10 @@ func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 type converter func(cell []byte) (parquet.Value, error)
 
-func newSchema(table sdk.Table, shapes []store.Shape) (*parquet.Schema, []converter) {
+func newSchema(table sdk.Table, shapes []delivery.Shape) (*parquet.Schema, []converter) {
 	root := orderedGroup{Group: parquet.Group{}}
 	var converters []converter
-	for i, name := range new(store.Namer).Names(store.ColumnNames(table)) {
+	for i, name := range new(delivery.Namer).Names(delivery.ColumnNames(table)) {
 		node, convert := columnType(table.Columns[i].Type, shapes[i])
 		root.Group[name] = parquet.Optional(node)
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()...)
@@ -114,7 +114,7 @@ func newSchema(table sdk.Table, shapes []store.Shape) (*parquet.Schema, []conver
 }
 
 // columnType chooses a type that holds every cell.
-func columnType(kind sdk.Type, shape store.Shape) (parquet.Node, converter) {
+func columnType(kind sdk.Type, shape delivery.Shape) (parquet.Node, converter) {
 	switch {
 	case kind == sdk.Integer:
 		return parquet.Int(64), func(cell []byte) (parquet.Value, error) {
@@ -126,7 +126,7 @@ func columnType(kind sdk.Type, shape store.Shape) (parquet.Node, converter) {
 		return node, func(cell []byte) (parquet.Value, error) { return decimalValue(cell, shape.Scale) }
 	case kind == sdk.Float && !shape.Wide:
 		return parquet.Leaf(parquet.DoubleType), func(cell []byte) (parquet.Value, error) {
-			x, _ := store.Double(cell)
+			x, _ := delivery.Double(cell)
 			return parquet.DoubleValue(x), nil
 		}
 	}
@@ -140,7 +140,7 @@ func columnType(kind sdk.Type, shape store.Shape) (parquet.Node, converter) {
 }
 
 func decimalValue(cell []byte, scale int) (parquet.Value, error) {
-	whole, fraction := store.SplitDecimal(cell)
+	whole, fraction := delivery.SplitDecimal(cell)
 	n, ok := new(big.Int).SetString(string(slices.Concat(whole, fraction))+strings.Repeat("0", scale-len(fraction)), 10)
 	if !ok {
 		return parquet.Value{}, fmt.Errorf("%q is not a decimal", cell)

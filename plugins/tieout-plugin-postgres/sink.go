@@ -9,8 +9,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/tieout/tieout/plugins/internal/canonical"
+	"github.com/tieout/tieout/plugins/internal/delivery"
 	"github.com/tieout/tieout/plugins/internal/sqldb"
-	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -18,7 +18,7 @@ import (
 const maxNameBytes = 63
 
 func outputSink() sdk.Sink {
-	options := store.Options(sdk.Option{Name: "url", Secret: true, Help: "postgres://USER:PASSWORD@HOST/DATABASE"}, "existing tables")
+	options := delivery.Options(sdk.Option{Name: "url", Secret: true, Help: "postgres://USER:PASSWORD@HOST/DATABASE"}, "existing tables")
 	return sdk.Sink{
 		Name:    "postgres",
 		Help:    "tables of a PostgreSQL database",
@@ -28,7 +28,7 @@ func outputSink() sdk.Sink {
 }
 
 func deliver(ctx context.Context, d *sdk.Delivery) error {
-	settings, err := store.NewSettings(d, "url")
+	settings, err := delivery.NewSettings(d, "url")
 	if err != nil {
 		return err
 	}
@@ -50,27 +50,27 @@ func deliver(ctx context.Context, d *sdk.Delivery) error {
 	if _, err := queryValue(ctx, conn, "SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtext($1))", "tieout "+schema+" "+d.Options["prefix"]); err != nil {
 		return err
 	}
-	namer := store.Namer{MaxBytes: maxNameBytes}
+	namer := delivery.Namer{MaxBytes: maxNameBytes}
 	for i, name := range namer.Names(settings.TableNames) {
 		err := writeTable(ctx, conn, sqldb.Quote(schema)+"."+sqldb.Quote(name), d.Tables[i], settings.Replace)
 		const duplicateTable = "42P07"
 		if hasCode(err, duplicateTable) {
 			return sqldb.TableExists(name)
 		} else if err != nil {
-			return store.InTable(name, err)
+			return delivery.InTable(name, err)
 		}
 	}
 	return conn.Exec(ctx, "COMMIT").Close()
 }
 
 func writeTable(ctx context.Context, conn *pgconn.PgConn, identifier string, table sdk.Table, replace bool) error {
-	shapes, err := store.Survey(ctx, table, sdk.Text)
+	shapes, err := delivery.Survey(ctx, table, sdk.Text)
 	if err != nil {
 		return err
 	}
-	namer := store.Namer{MaxBytes: maxNameBytes}
+	namer := delivery.Namer{MaxBytes: maxNameBytes}
 	namer.Names([]string{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"}) // every table has these
-	statements := "CREATE TABLE " + identifier + sqldb.Definitions(namer.Names(store.ColumnNames(table)), func(i int) string {
+	statements := "CREATE TABLE " + identifier + sqldb.Definitions(namer.Names(delivery.ColumnNames(table)), func(i int) string {
 		return sqlType(table.Columns[i].Type, shapes[i])
 	})
 	if replace {
@@ -91,7 +91,7 @@ func writeTable(ctx context.Context, conn *pgconn.PgConn, identifier string, tab
 	return cmp.Or(<-fed, copyErr)
 }
 
-func sqlType(kind sdk.Type, shape store.Shape) string {
+func sqlType(kind sdk.Type, shape delivery.Shape) string {
 	switch {
 	case kind == sdk.Integer:
 		return "bigint"
@@ -104,9 +104,9 @@ func sqlType(kind sdk.Type, shape store.Shape) string {
 }
 
 // writeRows writes a table in the text format of COPY.
-func writeRows(ctx context.Context, out io.Writer, table sdk.Table, shapes []store.Shape) error {
+func writeRows(ctx context.Context, out io.Writer, table sdk.Table, shapes []delivery.Shape) error {
 	buffered := bufio.NewWriterSize(out, 64<<10)
-	err := store.EachRow(ctx, table, func(record sdk.Record) error {
+	err := delivery.EachRow(ctx, table, func(record sdk.Record) error {
 		line := buffered.AvailableBuffer()
 		for i, column := range table.Columns {
 			if i > 0 {
@@ -123,7 +123,7 @@ func writeRows(ctx context.Context, out io.Writer, table sdk.Table, shapes []sto
 	return buffered.Flush()
 }
 
-func appendCell(line, cell []byte, kind sdk.Type, shape store.Shape) []byte {
+func appendCell(line, cell []byte, kind sdk.Type, shape delivery.Shape) []byte {
 	switch {
 	case len(cell) == 0 && kind != sdk.Text:
 		return append(line, `\N`...)

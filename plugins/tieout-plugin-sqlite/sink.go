@@ -10,9 +10,9 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/tieout/tieout/plugins/internal/delivery"
 	"github.com/tieout/tieout/plugins/internal/sqldb"
 	"github.com/tieout/tieout/plugins/internal/stage"
-	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -20,13 +20,13 @@ func outputSink() sdk.Sink {
 	return sdk.Sink{
 		Name:    "sqlite",
 		Help:    "tables of a SQLite database",
-		Options: store.Options(sdk.Option{Name: "path", Path: true, Help: "database to create or add to"}, "existing tables"),
+		Options: delivery.Options(sdk.Option{Name: "path", Path: true, Help: "database to create or add to"}, "existing tables"),
 		Deliver: deliver,
 	}
 }
 
 func deliver(ctx context.Context, d *sdk.Delivery) error {
-	settings, err := store.NewSettings(d, "path")
+	settings, err := delivery.NewSettings(d, "path")
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func rollBack(path string) {
 	}
 }
 
-func writeDatabase(ctx context.Context, path string, tables []sdk.Table, settings store.Settings) (err error) {
+func writeDatabase(ctx context.Context, path string, tables []sdk.Table, settings delivery.Settings) (err error) {
 	conn, err := connect(ctx, path, "", sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func writeDatabase(ctx context.Context, path string, tables []sdk.Table, setting
 	if err != nil {
 		return err
 	}
-	names := new(store.Namer).Names(settings.TableNames)
+	names := new(delivery.Namer).Names(settings.TableNames)
 	for _, name := range names {
 		if _, found := existing.find(name); found && !settings.Replace {
 			return sqldb.TableExists(name)
@@ -86,7 +86,7 @@ func writeDatabase(ctx context.Context, path string, tables []sdk.Table, setting
 	}
 	for i, table := range tables {
 		if err := writeTable(ctx, conn, sqldb.Quote(names[i]), table); err != nil {
-			return store.InTable(names[i], err)
+			return delivery.InTable(names[i], err)
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -96,11 +96,11 @@ func writeDatabase(ctx context.Context, path string, tables []sdk.Table, setting
 }
 
 func writeTable(ctx context.Context, conn *sqlite3.Conn, identifier string, table sdk.Table) error {
-	shapes, err := store.Survey(ctx, table, sdk.Float)
+	shapes, err := delivery.Survey(ctx, table, sdk.Float)
 	if err != nil {
 		return err
 	}
-	columns := new(store.Namer).Names(store.ColumnNames(table))
+	columns := new(delivery.Namer).Names(delivery.ColumnNames(table))
 	definitions := sqldb.Definitions(columns, func(i int) string { return sqlType(table.Columns[i].Type, shapes[i]) })
 	if err := conn.Exec("DROP TABLE IF EXISTS " + identifier + "; CREATE TABLE " + identifier + definitions); err != nil {
 		return err
@@ -109,7 +109,7 @@ func writeTable(ctx context.Context, conn *sqlite3.Conn, identifier string, tabl
 	if err != nil {
 		return err
 	}
-	err = store.EachRow(ctx, table, func(record sdk.Record) error {
+	err = delivery.EachRow(ctx, table, func(record sdk.Record) error {
 		for i, column := range table.Columns {
 			if err := bind(insert, i+1, column.Type, shapes[i], record.Field(i)); err != nil {
 				return fmt.Errorf("column %q: %w", column.Name, err)
@@ -121,7 +121,7 @@ func writeTable(ctx context.Context, conn *sqlite3.Conn, identifier string, tabl
 }
 
 // sqlType is TEXT for numbers that a numeric column would round to a double.
-func sqlType(kind sdk.Type, shape store.Shape) string {
+func sqlType(kind sdk.Type, shape delivery.Shape) string {
 	switch {
 	case kind == sdk.Integer:
 		return "INTEGER"
@@ -131,7 +131,7 @@ func sqlType(kind sdk.Type, shape store.Shape) string {
 	return "TEXT"
 }
 
-func bind(insert *sqlite3.Stmt, parameter int, kind sdk.Type, shape store.Shape, cell []byte) error {
+func bind(insert *sqlite3.Stmt, parameter int, kind sdk.Type, shape delivery.Shape, cell []byte) error {
 	switch {
 	case len(cell) == 0 && kind != sdk.Text:
 		return insert.BindNull(parameter)
@@ -139,9 +139,9 @@ func bind(insert *sqlite3.Stmt, parameter int, kind sdk.Type, shape store.Shape,
 		n, err := strconv.ParseInt(string(cell), 10, 64)
 		return errors.Join(err, insert.BindInt64(parameter, n))
 	case sqlType(kind, shape) == "REAL":
-		x, _ := store.Double(cell)
+		x, _ := delivery.Double(cell)
 		return insert.BindFloat(parameter, x)
-	case !store.IsText(cell):
+	case !delivery.IsText(cell):
 		return insert.BindBlob(parameter, cell)
 	case len(cell) == 0:
 		return insert.BindText(parameter, "")

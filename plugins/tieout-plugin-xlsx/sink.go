@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/tieout/tieout/plugins/internal/delivery"
 	"github.com/tieout/tieout/plugins/internal/stage"
-	"github.com/tieout/tieout/plugins/internal/store"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -17,9 +17,9 @@ func outputSink(sheetRows int) sdk.Sink {
 	return sdk.Sink{
 		Name:    "xlsx",
 		Help:    "Excel workbook with a sheet for each table",
-		Options: store.Options(sdk.Option{Name: "path", Path: true, Help: "workbook to create"}, "an existing file"),
+		Options: delivery.Options(sdk.Option{Name: "path", Path: true, Help: "workbook to create"}, "an existing file"),
 		Deliver: func(ctx context.Context, d *sdk.Delivery) error {
-			settings, err := store.NewSettings(d, "path")
+			settings, err := delivery.NewSettings(d, "path")
 			if err != nil {
 				return err
 			}
@@ -43,14 +43,14 @@ const (
 type sink struct {
 	*writer
 	sheetRows int64
-	names     store.Namer
+	names     delivery.Namer
 	// The current table's name and header.
 	name   string
 	header []outputCell
 }
 
 func (s *sink) deliver(ctx context.Context, tables []sdk.Table, wishes []string) error {
-	s.names = store.Namer{MaxBytes: maxSheetNameBytes, Forbidden: `:\/?*[]'`}
+	s.names = delivery.Namer{MaxBytes: maxSheetNameBytes, Forbidden: `:\/?*[]'`}
 	s.names.Name("History") // reserved by Excel
 	names := s.names.Names(wishes)
 	notesName := s.names.Name("altered_cells")
@@ -58,7 +58,7 @@ func (s *sink) deliver(ctx context.Context, tables []sdk.Table, wishes []string)
 	for i, table := range tables {
 		var err error
 		if layouts[i], err = s.writeTable(ctx, names[i], table); err != nil {
-			return store.InTable(table.Name, err)
+			return delivery.InTable(table.Name, err)
 		}
 	}
 	// A workbook needs a sheet.
@@ -68,7 +68,7 @@ func (s *sink) deliver(ctx context.Context, tables []sdk.Table, wishes []string)
 		}
 		for i, table := range tables {
 			if err := s.listAltered(ctx, table, layouts[i]); err != nil {
-				return store.InTable(table.Name, err)
+				return delivery.InTable(table.Name, err)
 			}
 		}
 		if err := s.endSheet(); err != nil {
@@ -111,7 +111,7 @@ func (s *sink) writeTable(ctx context.Context, name string, table sdk.Table) (la
 	if len(table.Columns) > maxColumns {
 		return layout{}, fmt.Errorf("%w: a sheet holds at most %d columns", sdk.ErrRefused, maxColumns)
 	}
-	header := textCells(store.ColumnNames(table)...)
+	header := textCells(delivery.ColumnNames(table)...)
 	l := layout{sheets: []string{name}, starts: []int64{0}, altered: slices.ContainsFunc(header, outputCell.altered)}
 	if err := s.startTable(name, header); err != nil {
 		return l, err
@@ -147,7 +147,7 @@ func (s *sink) listAltered(ctx context.Context, table sdk.Table, l layout) error
 		}
 		return nil
 	}
-	header := textCells(store.ColumnNames(table)...)
+	header := textCells(delivery.ColumnNames(table)...)
 	for _, sheet := range l.sheets {
 		if err := list(sheet, 1, header); err != nil {
 			return err
@@ -163,7 +163,7 @@ func (s *sink) listAltered(ctx context.Context, table sdk.Table, l layout) error
 
 func eachRow(ctx context.Context, table sdk.Table, visit func([]outputCell) error) error {
 	cells := make([]outputCell, len(table.Columns))
-	return store.EachRow(ctx, table, func(record sdk.Record) error {
+	return delivery.EachRow(ctx, table, func(record sdk.Record) error {
 		for i, column := range table.Columns {
 			cells[i] = newOutputCell(column.Type, record.Field(i))
 		}

@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/tieout/tieout/plugins/internal/store"
+	"github.com/tieout/tieout/plugins/internal/delivery"
 	"github.com/tieout/tieout/sdk"
 )
 
@@ -36,15 +36,15 @@ func newOutputCell(kind sdk.Type, text []byte) outputCell {
 	if kind == sdk.Text || len(text) == 0 {
 		return textCell(text)
 	}
-	x, fits := store.Double(text)
+	x, fits := delivery.Double(text)
 	// Only a Float may lose digits, and only after the point.
 	mayRound := kind == sdk.Float && math.Abs(x) < math.Pow10(excelDigits)
-	if !fits || !(math.Abs(x) < 1e308) || !mayRound && len(store.SignificantDigits(text)) > excelDigits {
+	if !fits || !(math.Abs(x) < 1e308) || !mayRound && len(delivery.SignificantDigits(text)) > excelDigits {
 		return textCell(text)
 	}
 	c := outputCell{isNumber: true, number: x}
 	if kind != sdk.Float {
-		_, fraction := store.SplitDecimal(text)
+		_, fraction := delivery.SplitDecimal(text)
 		c.style = placesStyle(len(fraction))
 	}
 	return c

@@ -1,6 +1,6 @@
-// Package store holds what sinks share: their options, the walk over a table, a survey of its
+// Package delivery holds what sinks share: their options, the walk over a table, a survey of its
 // columns, and names that the destination accepts.
-package store
+package delivery
 
 import (
 	"fmt"
