@@ -19,7 +19,7 @@ func TestInputThatWouldOutgrowMemoryIsRefused(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"header.csv", "id," + long, "longer than the limit of 8 MiB"},
 		{"first.jsonl", `{"id":"` + long, "longer than the limit of 8 MiB"},
-		{"short.csv", "id" + wide.String() + "\n" + strings.Repeat("1\n", 30_000), "line 337: refused: the rows are too short"},
+		{"short.csv", "id" + wide.String() + "\n" + strings.Repeat("1\n", 30_000), "line 12: refused: the rows are too short"},
 	} {
 		path := filepath.Join(t.TempDir(), c.name)
 		if err := os.WriteFile(path, []byte(c.content), 0o666); err != nil {

@@ -42,7 +42,7 @@ func TestConformance(t *testing.T) {
 		bad("{\"a\":\n1}", `line 1, byte 6, column "a": malformed JSON: the line ends inside its object`),
 		bad(`{"a":1}{"a":2}`, "byte 8: malformed JSON: expected a line feed"),
 		bad(`{"a":007}`, `expected a comma or }, not "0"`),
-		bad(`[{"a":1}]`, "JSON array"),
+		bad("{\"a\":1}\n[{\"a\":1}]", "JSON array"),
 		bad("\n", "empty"),
 	)
 	if err != nil {

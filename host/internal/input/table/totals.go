@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/tieout/tieout/host/internal/value/decimal"
 	"github.com/tieout/tieout/host/internal/value/notation"
@@ -103,21 +101,12 @@ func (t totalsTest) sum(slot int, n notation.Notation) (sum decimal.Decimal, ter
 	return sum, terms, true
 }
 
-// label returns a short cell with a word for a total, unless a row above has the same. It is plain if
-// it says nothing else, as the name of a firm would.
+// label returns a short cell with a word for a total, unless a row above has the same.
 func (t totalsTest) label() (label []byte, plain bool) {
-	const longest = 40
-	totals := strings.Fields("total totals subtotal sum summe gesamt gesamtsumme totaal totale totali totaux somme suma soma итого 合計 合计 总计")
-	qualifiers := strings.Fields("grand sub report overall général general geral generale")
 	for slot, cell := range t.row {
-		if len(cell) > longest {
-			continue
-		}
-		words := strings.FieldsFunc(strings.ToLower(string(cell)), func(r rune) bool { return !unicode.IsLetter(r) })
-		words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(qualifiers, word) })
-		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(totals, word) }) &&
+		if named, plain := text.NamesTotal(cell); named &&
 			!slices.ContainsFunc(t.above, func(row [][]byte) bool { return string(row[slot]) == string(cell) }) {
-			return cell, len(words) == 1 && !slices.ContainsFunc(cell, text.IsDigit)
+			return cell, plain
 		}
 	}
 	return nil, false

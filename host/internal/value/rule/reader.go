@@ -214,7 +214,10 @@ func (s *Reader) layoutSetting(name string) sdk.Setting {
 }
 
 func (s *Reader) advise(err error, cell []byte, advice hint.Message) error {
-	switch {
+	switch total, _ := text.NamesTotal(cell); {
+	case total:
+		advice = hint.Say("; if the row is a total, leave it out with ", sdk.Setting{Name: "skip-footer", Value: "N", Side: sideNames[s.side]}).
+			Say(" or ", sdk.Setting{Name: "where", Value: "CONDITION", Side: sideNames[s.side]})
 	case string(cell) == escapedNull:
 		advice = hint.Say("; ", escapedNullSetting).Say(" reads it as empty")
 	case len(text.Unguard(cell)) < len(cell):
