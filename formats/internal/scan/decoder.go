@@ -84,6 +84,9 @@ func (d *decoder) decode(b *sdk.Batch, stop int, final bool) (starts []uint32, l
 	stop = min(stop, len(d.data))
 	// Windows that come to nothing are tried less and less often.
 	for pause := 1; d.at < stop && err == nil; {
+		if d.skipEmptyLines(stop) {
+			continue // a window would take them one by one
+		}
 		if d.kernels.index != nil {
 			var advanced bool
 			if advanced, err = d.readWindow(stop); advanced {
@@ -92,9 +95,7 @@ func (d *decoder) decode(b *sdk.Batch, stop int, final bool) (starts []uint32, l
 			}
 		}
 		for i := 0; i < pause && d.at < stop && err == nil; i++ {
-			if !d.skipEmptyLines(stop) {
-				err = d.record()
-			}
+			err = d.record()
 		}
 		pause = min(2*pause, longestPause)
 	}
