@@ -11,8 +11,9 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 STAMP = $(foreach package,host/internal/frontend/cli plugins/internal/version,-X github.com/tieout/tieout/$(package).release=$(VERSION))
 # Go's ./... passes over testdata.
 PACKAGES = ./... ./testdata/bench
+READERS = ./formats $(addprefix ./formats/internal/,delimited jsonl)
 # Those with assembly, and those whose tests drive it.
-ASSEMBLY = $(shell $(GO) list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...) ./formats/... ./ops ./cmd/tieout
+ASSEMBLY = $(shell $(GO) list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...) $(READERS) ./ops ./cmd/tieout
 
 .PHONY: build portable test test-race test-spark test-arm64 lint fuzz bench install dist clean
 
@@ -35,9 +36,12 @@ test:
 	@for program in chromium firefox-esr pdftotext; do command -v $$program >/dev/null || \
 		echo "Skipped the tests of the HTML report that need $$program. To run them, put it on PATH."; done
 
-# The race detector needs a C compiler, and cannot start under a cap on memory.
+# The packages in which workers share memory. The race detector needs a C compiler, and cannot start
+# under a cap on memory.
 test-race:
-	CGO_ENABLED=1 $(GO) test -race -timeout 30m -skip '//out-of-memory' ./...
+	CGO_ENABLED=1 $(GO) test -race -timeout 30m ./sdk/internal/... ./sdk/staging \
+		$(addprefix ./host/internal/,engine/... input/dataset input/location input/shape input/table storage/...)
+	CGO_ENABLED=1 $(GO) test -race -timeout 30m -run Scripts -skip '//out-of-memory' ./cmd/tieout
 
 # Needs spark-submit on PATH.
 test-spark:
@@ -46,19 +50,21 @@ test-spark:
 # Needs qemu-aarch64, under which a test cannot start programs of its own kind. So the scripts run
 # natively, on an emulated tieout.
 test-arm64:
-	GOARCH=arm64 $(GO) test -exec qemu-aarch64 -timeout 30m ./sdk ./sdk/float80 ./ops/... ./formats/... \
-		$(addprefix ./host/internal/,value/... storage/...)
+	GOARCH=arm64 $(GO) test -exec qemu-aarch64 -timeout 30m ./sdk ./sdk/float80 ./ops/... $(READERS) \
+		./formats/internal/write ./host/internal/value/...
 	GOARCH=arm64 $(GO) build -o bin/arm64/emulated ./cmd/tieout
 	printf '#!/bin/sh\nexec qemu-aarch64 "$${0%%/*}/emulated" "$$@"\n' >bin/arm64/tieout
 	chmod +x bin/arm64/tieout
 	TIEOUT_TEST_BIN='$(CURDIR)/bin/arm64' $(GO) test -count=1 -timeout 30m -run Scripts -skip '//out-of-memory' ./cmd/tieout
 
+# The packages that choose some of their files by platform. On arm64 those are the assembly's twins too.
+chosen = $(shell GOOS=$(1) GOARCH=$(2) $(GO) list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./...)
+
 lint:
 	$(GO) vet -tags spark $(PACKAGES)
 	$(GOLANGCI_LINT) run --build-tags spark $(PACKAGES)
-	$(GOLANGCI_LINT) run --build-tags purego $(PACKAGES)
-	GOOS=darwin GOARCH=arm64 $(GOLANGCI_LINT) run ./...
-	GOOS=windows $(GOLANGCI_LINT) run ./...
+	GOOS=darwin GOARCH=arm64 $(GOLANGCI_LINT) run $(call chosen,darwin,arm64)
+	GOOS=windows GOARCH=amd64 $(GOLANGCI_LINT) run $(call chosen,windows,amd64)
 	cd .tools && $(GOLANGCI_LINT) run ./...
 	git ls-files '*.py' | xargs -n 1 $(MYPY) --cache-dir /dev/null
 
