@@ -73,10 +73,10 @@ func (t *trial) run(args ...string) result {
 	return t.collect(command)
 }
 
-func (t *trial) same(args []string, spread, local result) {
+func (t *trial) same(args []string, staged, local result) {
 	t.Helper()
-	for _, name := range slices.Concat([]string{"stderr"}, slices.Sorted(maps.Keys(local)), slices.Sorted(maps.Keys(spread))) {
-		got, want := strings.SplitAfter(spread[name], "\n"), strings.SplitAfter(local[name], "\n")
+	for _, name := range slices.Concat([]string{"stderr"}, slices.Sorted(maps.Keys(local)), slices.Sorted(maps.Keys(staged))) {
+		got, want := strings.SplitAfter(staged[name], "\n"), strings.SplitAfter(local[name], "\n")
 		for line := range min(len(got), len(want)) {
 			if got[line] != want[line] {
 				t.Fatalf("%q: from line %d, %s is\n%.400q\nbut locally\n%.400q", args, line+1, name, strings.Join(got[line:], ""), strings.Join(want[line:], ""))
