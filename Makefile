@@ -41,7 +41,7 @@ test:
 test-race:
 	CGO_ENABLED=1 $(GO) test -race -timeout 30m ./sdk/internal/... ./sdk/staging \
 		$(addprefix ./host/internal/,engine/... input/dataset input/location input/shape input/table storage/...)
-	CGO_ENABLED=1 $(GO) test -race -timeout 30m -run Scripts -skip '//out-of-memory' ./cmd/tieout
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(GO) test -race -timeout 30m -run Scripts -skip '//out-of-memory' ./cmd/tieout
 
 # Needs spark-submit on PATH.
 test-spark:
