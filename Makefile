@@ -48,14 +48,14 @@ test-spark:
 	$(GO) test -tags spark -count=1 -timeout 30m -run Spark ./cmd/tieout
 
 # Needs qemu-aarch64, under which a test cannot start programs of its own kind. So the scripts run
-# natively, on an emulated tieout.
+# natively, on an emulated tieout: those of the commands that do arithmetic.
 test-arm64:
 	GOARCH=arm64 $(GO) test -exec qemu-aarch64 -timeout 30m ./sdk ./sdk/float80 ./ops/... $(READERS) \
 		./formats/internal/write ./host/internal/value/...
 	GOARCH=arm64 $(GO) build -o bin/arm64/emulated ./cmd/tieout
 	printf '#!/bin/sh\nexec qemu-aarch64 "$${0%%/*}/emulated" "$$@"\n' >bin/arm64/tieout
 	chmod +x bin/arm64/tieout
-	TIEOUT_TEST_BIN='$(CURDIR)/bin/arm64' $(GO) test -count=1 -timeout 30m -run Scripts -skip '//out-of-memory' ./cmd/tieout
+	TIEOUT_TEST_BIN='$(CURDIR)/bin/arm64' $(GO) test -count=1 -timeout 30m -run 'Scripts/(compare|explain|match)' -skip '//out-of-memory' ./cmd/tieout
 
 # The packages that choose some of their files by platform. On arm64 those are the assembly's twins too.
 chosen = $(shell GOOS=$(1) GOARCH=$(2) $(GO) list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./...)
