@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tieout/tieout/sdk"
@@ -32,5 +33,12 @@ func TestAStoresObjectsGoByTheirExtensions(t *testing.T) {
 	} {
 		_, _, err := r.FormatFor(t.Context(), location)
 		wantError(t, err, want)
+	}
+}
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got %v, want %q", err, text)
 	}
 }

@@ -51,13 +51,6 @@ func install(t *testing.T, formats map[string]string) (ctx context.Context, r *R
 	return hclog.WithContext(t.Context(), hclog.NewNullLogger()), r, dir, digests
 }
 
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got %v, want %q", err, text)
-	}
-}
-
 func TestAPluginThatFailsItsPinNeverRuns(t *testing.T) {
 	ctx, r, dir, digests := install(t, map[string]string{"a": "x", "b": "x"})
 	wantError(t, r.Pin(map[string]string{"b": digests["a"]}), "is not the pinned one: its SHA-256 is "+strings.ToLower(digests["b"]))
