@@ -49,10 +49,15 @@ func TestSpark(t *testing.T) {
 		"compare --csv -H --format=%a left.csv right.csv -g region rank 1 sum amount sstdev amount median amount",
 		"diff left.csv right.csv --key id --sample-size 5000 --rule amount:tolerance=0.005 --output-dir out",
 		"explain left.csv right.csv --key id --sum amount --by region --output-dir out",
-		"match left.csv right.csv --by region --where weight>1 --output-dir out",
 	} {
 		try(strings.Fields(line)[0], func(t *trial) { t.expect(t.agree(line, on(twoExecutors)...), "0", "") })
 	}
+	try("match", func(t *trial) {
+		args := strings.Fields("match left.csv right.csv --by region --where weight>1 --output-dir out")
+		local := t.run(args...)
+		t.expect(local, "0", "")
+		t.same(args, t.run(append(args, on(twoExecutors)...)...).tables(), local.tables())
+	})
 	try("run", func(t *trial) { t.expect(t.agree("run profile.toml", on(twoExecutors)...), "3", "") })
 
 	try("bad record", func(t *trial) {

@@ -120,6 +120,7 @@ func (f *Fold) readOperands(c *table.Chunk, w *scratch) (rows int, first fault) 
 // parse reads one slot of the first rows, and returns how many come before a bad one.
 func (f *Fold) parse(numbers *sdk.Numbers, c *table.Chunk, slot, rows int) (good int) {
 	if rows == 0 {
+		numbers.Reset()
 		return 0
 	}
 	good, _ = f.parser.Column(numbers, c.Data, c.Cells[slot:], c.Stride, rows) // diagnose says what is wrong

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -31,5 +32,17 @@ func TestSummariesThatOverflowKeepTheirResults(t *testing.T) {
 		if rows := bytes.Count(tables[0], []byte("\n")); rows < 24_000 || !bytes.Equal(tables[0], tables[1]) || !bytes.Equal(tables[0], tables[2]) {
 			t.Errorf("%s: %d rows in memory, and tables of %d, %d and %d bytes", operation, rows, len(tables[0]), len(tables[1]), len(tables[2]))
 		}
+	}
+}
+
+// A record that spans whole blocks leaves chunks without rows.
+func TestASummaryKeepsItsTotalAcrossEmptyChunks(t *testing.T) {
+	folder := t.TempDir()
+	text := "amount,note\n123456789012345678.25,a\n1," + strings.Repeat("x", 1<<20) + "\n2,b\n"
+	check(os.WriteFile(filepath.Join(folder, "a.csv"), []byte(text), 0o666))
+	profile := "left.path = 'a.csv'\nright.path = 'a.csv'\n[[summary]]\noperations = 'sum amount'\nformat = '%.2f'\n"
+	check(os.WriteFile(filepath.Join(folder, "p.toml"), []byte(profile), 0o666))
+	if got := stdoutOf(t, folder, 0, "run", "p.toml", "--json", "--workers", "1"); !bytes.Contains(got, []byte("123456789012345681.25")) {
+		t.Errorf("got %s", got)
 	}
 }
