@@ -160,20 +160,26 @@ func (b *indexBuilder) take(from int, c *table.Chunk) int {
 		b.pending, b.partitions = slices.Grow(b.pending, room), slices.Grow(b.partitions, room)
 	}
 	b.pending, b.partitions = b.pending[:had+n], b.partitions[:had+n]
-	entries, partitions, rowHashes := b.pending[had:][:n], b.partitions[had:][:n], b.rowHashes[from:][:n]
-	row, hashMask, counts := uint64(c.First)+uint64(from), b.hashMask, &b.counts
-	for i, hash := range b.keyHashes[from:][:n] {
-		// Keys that count up leave a pattern in a single product; one more scatters them.
-		hash = fold(hash, 0x9E3779B97F4A7C15) & hashMask
-		entries[i], partitions[i] = entry{rowHashes[i], hash<<8&^(1<<tagShift-1) | (row + uint64(i))}, uint8(hash>>56)
-		counts[hash>>56]++
-	}
+	entries := b.pending[had:]
+	makeEntries(entries, b.partitions[had:], b.keyHashes[from:][:n], b.rowHashes[from:][:n], uint64(c.First)+uint64(from), b.hashMask, &b.counts)
 	if c.Numbers != nil {
 		for i, number := range c.Numbers[from:][:n] {
 			entries[i].place = entries[i].place&^rowMask | uint64(number)
 		}
 	}
 	return n
+}
+
+// Keys that count up leave a pattern in a single product; one more by this scatters them.
+const golden = 0x9E3779B97F4A7C15
+
+// makeEntriesPortable gives consecutive rows their entries and partitions, and counts the latter.
+func makeEntriesPortable(entries []entry, partitions []uint8, keyHashes, rowHashes []uint64, row, hashMask uint64, counts *[indexPartitions]uint16) {
+	for i, hash := range keyHashes {
+		hash = fold(hash, golden) & hashMask
+		entries[i], partitions[i] = entry{rowHashes[i], hash<<8&^(1<<tagShift-1) | (row + uint64(i))}, uint8(hash>>56)
+		counts[hash>>56]++
+	}
 }
 
 // flush writes the pending entries as one segment.

@@ -51,6 +51,9 @@ func foldASCII(dst, text []byte) bool
 //go:noescape
 func countVisible(data []byte, cells []sdk.Span, stride int) (count int)
 
+//go:noescape
+func makeEntries(entries []entry, partitions []uint8, keyHashes, rowHashes []uint64, row, hashMask uint64, counts *[indexPartitions]uint16)
+
 // scatter is scatterPortable with prefetching: no CPU follows that many streams of writes itself.
 //
 //go:noescape

@@ -229,6 +229,45 @@ done:
 	MOVQ BX, done+80(FP)
 	RET
 
+// func makeEntries(entries []entry, partitions []uint8, keyHashes, rowHashes []uint64, row, hashMask uint64, counts *[indexPartitions]uint16)
+TEXT ·makeEntries(SB), NOSPLIT, $0-120
+	MOVQ entries_base+0(FP), DI
+	MOVQ partitions_base+24(FP), R8
+	MOVQ keyHashes_base+48(FP), SI
+	MOVQ keyHashes_len+56(FP), CX
+	MOVQ rowHashes_base+72(FP), R9
+	MOVQ row+96(FP), R10
+	MOVQ hashMask+104(FP), R11
+	MOVQ counts+112(FP), R12
+	MOVQ $const_golden, R13
+	MOVQ $-(1<<const_tagShift), R15
+	XORL BX, BX
+	JMP  more
+
+	PCALIGN $32
+entry:
+	MOVQ    (SI)(BX*8), AX
+	MULQ    R13
+	XORQ    DX, AX
+	ANDQ    R11, AX
+	ROLQ    $8, AX
+	MOVBLZX AX, DX
+	ANDQ    R15, AX
+	ORQ     R10, AX
+	MOVQ    AX, entry_place(DI)
+	MOVQ    (R9)(BX*8), AX
+	MOVQ    AX, entry_rowHash(DI)
+	MOVB    DX, (R8)(BX*1)
+	ADDW    $1, (R12)(DX*2)
+	ADDQ    $entry__size, DI
+	INCQ    R10
+	INCQ    BX
+
+more:
+	CMPQ BX, CX
+	JLT  entry
+	RET
+
 // func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32)
 TEXT ·scatter(SB), NOSPLIT, $0-80
 	MOVQ grouped_base+0(FP), DI

@@ -22,6 +22,10 @@ func (h *hasher) records(hashes []uint64, written []byte, starts []uint32) {
 	h.recordsPortable(hashes, written, starts)
 }
 
+func makeEntries(entries []entry, partitions []uint8, keyHashes, rowHashes []uint64, row, hashMask uint64, counts *[indexPartitions]uint16) {
+	makeEntriesPortable(entries, partitions, keyHashes, rowHashes, row, hashMask, counts)
+}
+
 func scatter(grouped, entries []entry, partitions []uint8, next *[indexPartitions]uint32) {
 	scatterPortable(grouped, entries, partitions, next)
 }

@@ -88,6 +88,25 @@ func TestFoldingChangesOnlyCapitals(t *testing.T) {
 	}
 }
 
+func TestEntriesAgreeWithTheirTwin(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, n := range []int{0, 1, 5000} {
+		hashes := make([]uint64, 2*n)
+		for i := range hashes {
+			hashes[i] = random.Uint64()
+		}
+		row, mask := random.Uint64N(rowMask/2), random.Uint64()|random.Uint64()
+		got, want := make([]entry, n), make([]entry, n)
+		gotPartitions, wantPartitions := make([]uint8, n), make([]uint8, n)
+		var gotCounts, wantCounts [indexPartitions]uint16
+		makeEntries(got, gotPartitions, hashes[:n], hashes[n:], row, mask, &gotCounts)
+		makeEntriesPortable(want, wantPartitions, hashes[:n], hashes[n:], row, mask, &wantCounts)
+		if !slices.Equal(got, want) || !slices.Equal(gotPartitions, wantPartitions) || gotCounts != wantCounts {
+			t.Errorf("%d rows have different entries", n)
+		}
+	}
+}
+
 func TestScatterAgreesWithItsTwin(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, n := range []int{0, 1, 5000} {

@@ -25,8 +25,12 @@ func (s *side) suspectRecords(c *Chunk) {
 	if !ok || last < 0 || len(c.Starts) <= last+1 {
 		return
 	}
-	width, rows := uint32(s.in.schema.Width), c.Rows
-	for row, r := range rows {
+	width, rows, row := uint32(s.in.schema.Width), c.Rows, 0
+	if !c.uneven && int(rows[last].Line-rows[0].Line) == last {
+		row = last
+	}
+	for ; row <= last; row++ {
+		r := rows[row]
 		short := r.Width < width
 		if !short && row < last && rows[row+1].Line == r.Line+1 {
 			continue

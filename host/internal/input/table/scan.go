@@ -168,7 +168,7 @@ func (s *side) step(ctx context.Context, w *worker) bool {
 	if in.vectors && (in.text || in.Spools()) {
 		c.formatVectors(len(in.Columns))
 	}
-	if s.inspects {
+	if s.noteUneven(c); s.inspects {
 		s.suspectRecords(c)
 	}
 	readErr = earlier(s.checkWidths(c), readErr)

@@ -34,16 +34,22 @@ func (in *Input) describeShort() string {
 	return fmt.Sprintf("%d rows are shorter than the header and were padded with blanks, the first %s", in.short.Count, place)
 }
 
+// noteUneven spares the later checks a look at each row of most chunks.
+func (s *side) noteUneven(c *Chunk) {
+	want, matters := uint32(s.in.schema.Width), s.inspects || s.in.Pad && s.in.Columns != nil
+	c.uneven = matters && slices.ContainsFunc(c.Rows, func(row sdk.Row) bool { return row.Width != want })
+}
+
 // checkWidths ends the chunk at the first row whose width rules it out.
 func (s *side) checkWidths(c *Chunk) (err error) {
 	in := s.in
 	if !in.Pad {
 		c.endAtShortRow(s.Reads)
 	} else if in.Columns != nil {
-		want := uint32(in.schema.Width)
-		if c.uneven = slices.ContainsFunc(c.Rows, func(row sdk.Row) bool { return row.Width != want }); !c.uneven {
+		if !c.uneven {
 			return nil
 		}
+		want := uint32(in.schema.Width)
 		if row := slices.IndexFunc(c.Rows, func(row sdk.Row) bool { return row.Width > want }); row >= 0 {
 			err = &sdk.InputError{Record: c.record(row), RecordLine: c.line(row), Field: int(want) + 1, Err: in.tooWide(c.Rows[row].Width)}
 			c.truncate(row)
