@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tieout/tieout/host/internal/engine/rowdiff"
 	"github.com/tieout/tieout/host/internal/job"
 )
 
@@ -39,6 +40,9 @@ type testCase struct {
 	collide bool
 	opaque  [2]bool // the side's reader has no more than a plugin's
 	typed   bool    // both readers have vectors and nulls
+	alike   bool    // both files are plain, in one dialect
+
+	engine *rowdiff.Engine // once run
 }
 
 func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] }
@@ -109,14 +113,14 @@ func (c *testCase) newRow(keys int) row {
 func (c *testCase) write(t *testing.T) (paths [2]string) {
 	t.Helper()
 	dialects := [2]uint64{c.Uint64(), c.Uint64()}
-	if c.IntN(2) == 0 {
+	if c.IntN(2) == 0 || c.alike {
 		dialects[job.Right] = dialects[job.Left]
 	}
 	dir := t.TempDir()
 	for side, rows := range c.rows {
 		text := render(rand.New(rand.NewPCG(dialects[side], 0)), rows)
 		paths[side] = filepath.Join(dir, fmt.Sprint(side, ".csv"))
-		if c.IntN(5) == 0 {
+		if c.IntN(5) == 0 && !c.alike {
 			var packed bytes.Buffer
 			zip, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 			if _, err := zip.Write(text); err != nil || zip.Close() != nil {

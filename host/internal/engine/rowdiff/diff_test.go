@@ -61,7 +61,7 @@ func (c *testCase) run(t *testing.T) *sdk.Output {
 	}
 	rows, err := rowdiff.New(&c.spec, c.shapes, space)
 	must(t, err)
-	if c.collide {
+	if c.engine = rows; c.collide {
 		rows.CollideKeys()
 	}
 	bridges := bridge.New([]job.Bridge{{Sum: []job.Pair{{"amount"}}, By: []job.Pair{{"region"}}, Top: c.top}}, rows, space)

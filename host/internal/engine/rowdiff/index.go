@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/tieout/tieout/host/internal/input/table"
+	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
@@ -48,6 +49,7 @@ type index struct {
 	trustsHashes bool
 	entries      *spill.File
 	sides        [2]*indexSide
+	alignment    *alignment // nil unless the sides start in the same order
 }
 
 type indexSide struct {
@@ -85,7 +87,9 @@ func (e *Engine) buildIndex() {
 		for _, in := range e.inputs {
 			in.WillReread()
 		}
-		x.rawRows = x.writtenAlike()
+		if x.rawRows = x.writtenAlike(); x.orderedAlike() {
+			x.alignment = x.newAlignment()
+		}
 	}
 	for side, in := range e.inputs {
 		x.sides[side] = &indexSide{index: x, side: side, builders: make([]indexBuilder, e.space.Workers()), starts: e.space.NewFile()}
@@ -119,23 +123,45 @@ func (x *index) hashed() int {
 
 func (s *indexSide) Consume(c *table.Chunk) error {
 	b := &s.builders[c.Worker]
-	if err := s.noteStarts(b, c); err != nil || c.Len() == 0 {
+	if deferred, err := s.noteStarts(b, c); err != nil || deferred || c.Len() == 0 {
 		return err
 	}
 	if b.slots == nil {
-		b.limit = s.segmentLimit()
 		b.chunkHasher = chunkHasher{index: s.index, side: s.side, slots: s.newEncoder(s.side, s.hashed(), s.inputs[s.side].Slot).slots}
 	}
-	if err := b.hashChunk(c); err != nil {
-		return err
+	if s.vectors {
+		b.hashVectors(c)
+	} else {
+		if err := b.hashKeys(c); err != nil {
+			return err
+		}
+		if s.side == job.Right && s.alignment.active() {
+			if done, err := s.alignment.aligner(c.Worker).align(c, b.keyHashes); done || err != nil {
+				return err
+			}
+		}
+		b.hashRows(c)
 	}
-	for done := 0; done < c.Len(); {
-		done += b.take(done, c)
-		if len(b.pending) == b.limit {
+	return s.add(c.Worker, hashedRows{b.keyHashes, b.rowHashes, uint64(c.First), c.Numbers})
+}
+
+// hashedRows have the given numbers, or else places that count up from first.
+type hashedRows struct {
+	keys, rows []uint64
+	first      uint64
+	numbers    []int64
+}
+
+func (s *indexSide) add(worker int, h hashedRows) error {
+	b := &s.builders[worker]
+	for done := 0; done < len(h.keys); {
+		if len(b.pending) == 0 {
+			b.limit = s.segmentLimit()
+		}
+		if done += b.take(&h, done, s.hashMask); len(b.pending) == b.limit {
 			if err := s.flush(b); err != nil {
 				return err
 			}
-			b.limit = s.segmentLimit()
 		}
 	}
 	return nil
@@ -148,10 +174,10 @@ func (x *index) segmentLimit() int {
 	return segmentEntries
 }
 
-// take makes entries of the chunk's rows from the given one on, until the segment is full.
-func (b *indexBuilder) take(from int, c *table.Chunk) int {
+// take makes entries of the rows from the given one on, until the segment is full.
+func (b *indexBuilder) take(h *hashedRows, from int, hashMask uint64) int {
 	had := len(b.pending)
-	n := min(len(b.keyHashes)-from, b.limit-had)
+	n := min(len(h.keys)-from, b.limit-had)
 	if min(cap(b.pending), cap(b.partitions)) < had+n {
 		room := n
 		if had > 0 {
@@ -161,9 +187,9 @@ func (b *indexBuilder) take(from int, c *table.Chunk) int {
 	}
 	b.pending, b.partitions = b.pending[:had+n], b.partitions[:had+n]
 	entries := b.pending[had:]
-	makeEntries(entries, b.partitions[had:], b.keyHashes[from:][:n], b.rowHashes[from:][:n], uint64(c.First)+uint64(from), b.hashMask, &b.counts)
-	if c.Numbers != nil {
-		for i, number := range c.Numbers[from:][:n] {
+	makeEntries(entries, b.partitions[had:], h.keys[from:][:n], h.rows[from:][:n], h.first+uint64(from), hashMask, &b.counts)
+	if h.numbers != nil {
+		for i, number := range h.numbers[from:][:n] {
 			entries[i].place = entries[i].place&^rowMask | uint64(number)
 		}
 	}

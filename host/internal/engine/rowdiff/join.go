@@ -15,6 +15,9 @@ func (e *Engine) joinIndex(ctx context.Context) error {
 	if x == nil {
 		return nil
 	}
+	if err := x.alignment.finish(ctx); err != nil {
+		return err
+	}
 	workers := e.space.Workers()
 	err := spill.Each(ctx, workers, 2*workers, func(_, task int) error {
 		side := x.sides[task%2]
@@ -22,8 +25,7 @@ func (e *Engine) joinIndex(ctx context.Context) error {
 		return side.flush(&side.builders[task/2])
 	})
 	joiners := make([]joiner, workers)
-	// At some bits a row, the outcome for very long inputs is made one window of rows at a time.
-	window := max(e.space.Memory()/6&^63, 64)
+	window := x.windowRows()
 	rows := max(e.inputs[job.Left].Rows(), e.inputs[job.Right].Rows())
 	quota := 0
 	if rows <= window {
@@ -48,6 +50,9 @@ func (e *Engine) joinIndex(ctx context.Context) error {
 	}
 	return err
 }
+
+// windowRows is how many rows of a very long input have their outcome made at a time, at some bits each.
+func (x *index) windowRows() int64 { return max(x.space.Memory()/6&^63, 64) }
 
 // The states of a left entry, in the spare bits of its place. Once it has met a right row, that
 // row's place stands in its rowHash.
@@ -92,6 +97,9 @@ func (j *joiner) join(ctx context.Context, prefix uint64, freeBits uint) error {
 	case len(j.lefts.entries) <= j.affordable:
 		j.lefts.build()
 		err = j.each(ctx, job.Right, prefix, freeBits, j.probe)
+		if j.alignment != nil {
+			j.contestRepeats()
+		}
 		j.sweepLefts()
 		j.sweepUnmatched()
 		return err
@@ -127,7 +135,11 @@ func (j *joiner) each(ctx context.Context, side int, prefix uint64, freeBits uin
 func (j *joiner) unsettleAll(ctx context.Context, side int, tag uint64) error {
 	return j.each(ctx, side, tag, 0, func(entries []entry) bool {
 		for _, e := range entries {
-			j.unsettled[side].add(e.place)
+			if side == job.Left {
+				j.contest(&e)
+			} else {
+				j.unsettled[side].add(e.place)
+			}
 		}
 		return true
 	})
@@ -162,6 +174,20 @@ func (j *joiner) probeChain(right entry) {
 	default:
 		j.unsettled[job.Right].add(right.place)
 		j.contest(left)
+	}
+}
+
+// contestRepeats finds the repeated tags that no probe gives away, as their entries came settled.
+func (j *joiner) contestRepeats() {
+	entries, older := j.lefts.entries, j.lefts.older
+	for i := 1; i < len(older); i++ {
+		for at := older[i]; at != 0; at = older[at] {
+			if (entries[at].place^entries[i].place)>>tagShift == 0 {
+				j.contest(&entries[at])
+				j.contest(&entries[i])
+				break
+			}
+		}
 	}
 }
 

@@ -45,6 +45,9 @@ func (e *Engine) measureColumns(ctx context.Context) error {
 			e.index.sides[side].starts.Discard()
 		}
 	}
+	if e.index != nil && e.index.alignment != nil {
+		e.index.alignment.unpaired.Discard()
+	}
 	e.mergeTallies()
 	return nil
 }

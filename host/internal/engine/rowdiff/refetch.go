@@ -38,8 +38,7 @@ func (r refetched) Consume(c *table.Chunk) error {
 		s.rows, s.lengths, s.records = s.rows[:0], s.lengths[:0], s.records[:0]
 		for i, row := range c.Numbers {
 			if wanted.has(row) {
-				record := c.Written[c.Starts[i]:c.Starts[i+1]]
-				s.rows, s.lengths, s.records = append(s.rows, row), append(s.lengths, uint32(len(record))), append(s.records, record...)
+				s.add(row, c.Written[c.Starts[i]:c.Starts[i+1]])
 			}
 		}
 		s.records = slices.Grow(s.records, table.Padding)

@@ -23,6 +23,10 @@ type selection struct {
 	records []byte
 }
 
+func (s *selection) add(row int64, record []byte) {
+	s.rows, s.lengths, s.records = append(s.rows, row), append(s.lengths, uint32(len(record))), append(s.records, record...)
+}
+
 // take returns the selection itself if it has n rows, and otherwise moves that many to a new one.
 func (s *selection) take(n int) *selection {
 	if n == len(s.rows) {
@@ -84,6 +88,9 @@ func (r *rereader) work(ctx context.Context, worker int) error {
 		} else if err != nil {
 			return err
 		}
+		if !anyWithin(r.wanted, int64(stored.Lo), rowsIn(stored.Data)) {
+			continue
+		}
 		c.offset, c.first, c.starts = int64(stored.Hi), int64(stored.Lo), unpackStarts(c.starts, stored.Data)
 		if err := r.read(&c); err != nil {
 			return err
@@ -125,23 +132,31 @@ type rereadChunk struct {
 	offset, first int64
 	starts        []uint32
 	written       []byte
+	scratch       []byte
 }
 
 // read loads a chunk's wanted rows, with one read for those that are neighbours.
 func (r *rereader) read(c *rereadChunk) error {
-	rows := len(c.starts) - 1
+	rows, wanted := len(c.starts)-1, r.wanted
+	c.written = slices.Grow(c.written[:0], int(c.starts[rows]))[:c.starts[rows]]
+	if r.alignment != nil {
+		missing, err := r.alignment.restore(r.side, c, wanted)
+		if err != nil {
+			return err
+		}
+		wanted = []*rowSet{missing}
+	}
 	var from, to uint32
 	load := func() error {
 		if from == to {
 			return nil
 		}
-		c.written = slices.Grow(c.written[:0], int(c.starts[rows]))[:c.starts[rows]]
 		if got, err := r.in.Bytes().ReadAt(c.written[from:to], c.offset+int64(from)); got < int(to-from) {
 			return r.in.Wrap(err)
 		}
 		return nil
 	}
-	for low, high := range coveringRanges(r.wanted, c.first, rows) {
+	for low, high := range coveringRanges(wanted, c.first, rows) {
 		if from == to || c.starts[low]-to > readGap {
 			if err := load(); err != nil {
 				return err
@@ -175,13 +190,16 @@ type parser struct {
 	decode func([]byte) (*table.Chunk, error)
 }
 
-func (x *index) newParser(side int) parser {
-	positions := x.storedPositions(side)
+func (x *index) newParser(side int) parser { return x.newParserOf(side, len(x.stored[side])) }
+
+// newParserOf returns a parser of only the first cells.
+func (x *index) newParserOf(side, cells int) parser {
+	positions := slices.Compact(slices.Sorted(slices.Values(x.stored[side][:cells])))
 	slotOf := func(position int) int {
 		slot, _ := slices.BinarySearch(positions, position)
 		return slot
 	}
-	return parser{x.newEncoder(side, len(x.stored[side]), slotOf), x.inputs[side].NewRereader(positions)}
+	return parser{x.newEncoder(side, cells, slotOf), x.inputs[side].NewRereader(positions)}
 }
 
 func (p parser) parse(s *selection) (*table.Chunk, error) {

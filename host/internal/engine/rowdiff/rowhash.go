@@ -55,11 +55,7 @@ type chunkHasher struct {
 	dictionaries []hashedDictionary // by column
 }
 
-func (h *chunkHasher) hashChunk(c *table.Chunk) (err error) {
-	if h.vectors {
-		h.hashVectors(c)
-		return nil
-	}
+func (h *chunkHasher) hashKeys(c *table.Chunk) (err error) {
 	h.keyHashes, h.folded = h.hasher.reset(h.keyHashes, len(c.Rows)), h.folded[:0]
 	for i := range h.keys {
 		// Later columns look only at earlier rows, so that the first bad cell is the one reported.
@@ -70,15 +66,18 @@ func (h *chunkHasher) hashChunk(c *table.Chunk) (err error) {
 			h.addNulls(h.keyHashes, c, i)
 		}
 	}
-	if err != nil {
-		return err
+	return err
+}
+
+// hashRows comes after hashKeys.
+func (h *chunkHasher) hashRows(c *table.Chunk) {
+	if h.rawRows {
+		h.rowHashes = slices.Grow(h.rowHashes[:0], len(h.keyHashes))[:len(h.keyHashes)]
+		h.hasher.records(h.rowHashes, c.Written[:cap(c.Written)], c.Starts)
+		return
 	}
 	// Cells carry on from the keys' hashes, so that equal row hashes mean equal keys as well.
 	h.rowHashes = append(h.rowHashes[:0], h.keyHashes...)
-	if h.rawRows {
-		h.hasher.records(h.rowHashes, c.Written[:cap(c.Written)], c.Starts)
-		return nil
-	}
 	for i := range h.columns {
 		if i >= h.keys {
 			h.addValue(c, i)
@@ -87,7 +86,6 @@ func (h *chunkHasher) hashChunk(c *table.Chunk) (err error) {
 			h.addNulls(h.rowHashes, c, i)
 		}
 	}
-	return nil
 }
 
 func (h *chunkHasher) addKey(c *table.Chunk, column int) (done int, err error) {

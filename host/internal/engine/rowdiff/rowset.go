@@ -24,6 +24,8 @@ func (s *rowSet) add(place uint64) {
 	}
 }
 
+func (s *rowSet) remove(row int64) { s.words[(row-s.first)/64] &^= 1 << ((row - s.first) % 64) }
+
 func (s *rowSet) has(row int64) bool { return s.word(row-s.first)>>((row-s.first)%64)&1 != 0 }
 
 // word returns the bits of the 64 rows that start so far into the window.
@@ -64,6 +66,26 @@ func coveringRanges(sets []*rowSet, first int64, n int) iter.Seq2[int64, int64] 
 			}
 		}
 	}
+}
+
+// anyWithin is false only if no set has any of the n rows that start at first.
+func anyWithin(sets []*rowSet, first int64, n int) bool {
+	for range coveringRanges(sets, first, n) {
+		return true
+	}
+	return false
+}
+
+// union returns the rows of any set among the n that start at first.
+func union(sets []*rowSet, first int64, n int) *rowSet {
+	all, rows := newRowSet(first, int64(n)), make([]int64, 0, 64)
+	for _, s := range sets {
+		rows = s.appendWithin(rows, first, n)
+	}
+	for _, row := range rows {
+		all.words[(row-first)/64] |= 1 << ((row - first) % 64)
+	}
+	return all
 }
 
 // A rankedSet can also number its rows from 0.

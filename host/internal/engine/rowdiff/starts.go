@@ -6,32 +6,34 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/host/internal/input/table"
+	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/storage/spill"
 )
 
-// noteStarts records where a chunk's rows start, so that any of them can be read again.
-func (s *indexSide) noteStarts(b *indexBuilder, c *table.Chunk) error {
+// noteStarts records where a chunk's rows start, so that any of them can be read again. It reports
+// whether they are left to the alignment.
+func (s *indexSide) noteStarts(b *indexBuilder, c *table.Chunk) (deferred bool, err error) {
 	if s.vectors {
-		return nil
-	}
-	if len(c.Starts) < 2 {
-		err := s.inOrder.Enter(c)
-		if err == nil {
-			s.inOrder.Leave(c)
-		}
-		return err
+		return false, nil
 	}
 	b.starts = packStarts(b.starts, c.Starts)
-	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First), Data: b.starts}
 	if err := s.inOrder.Enter(c); err != nil {
-		return err
+		return false, err
 	}
+	defer s.inOrder.Leave(c)
+	if len(c.Starts) < 2 {
+		return false, nil
+	}
+	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First), Data: b.starts}
 	offset, err := s.starts.Reserve(record.StoredSize())
-	s.inOrder.Leave(c)
-	if err != nil {
-		return err
+	if err == nil {
+		err = s.starts.PutRecord(record, offset)
 	}
-	return s.starts.PutRecord(record, offset)
+	if deferred = err == nil && s.side == job.Left && s.alignment.active(); deferred {
+		size := int64(len(b.starts))
+		s.alignment.deferChunk(c, spill.Extent{Offset: offset + record.StoredSize() - size, Length: size})
+	}
+	return deferred, err
 }
 
 // packStarts stores a width and then the starts: in one byte each, as the distance from the last,
@@ -52,6 +54,9 @@ func packStarts(buffer []byte, starts []uint32) []byte {
 	}
 	return packed
 }
+
+// rowsIn returns how many records packed starts have.
+func rowsIn(packed []byte) int { return (len(packed)-1)/int(packed[0]) - 1 }
 
 func unpackStarts(buffer []uint32, packed []byte) []uint32 {
 	width, packed := int(packed[0]), packed[1:]
