@@ -87,10 +87,36 @@ func (x Float) Div(y Float) Float {
 	b, bExp := y.unpack()
 	_, less := bits.Sub64(a, b, 0)
 	halve := (less ^ 1) & 1
-	quotient, remainder := bits.Div64(a>>halve, a&halve<<63, b)
+	quotient, remainder := divide(a>>halve, a&halve<<63, b)
 	// A quotient of two 64-bit numbers is never exactly halfway between two others.
 	_, overHalf := bits.Sub64(b-remainder, remainder, 0)
 	return round(sign, aExp-bExp-int(less), quotient, overHalf<<63|sticky(remainder))
+}
+
+// reciprocals has (2^128-1)/d - 2^64 for each divisor d whose significant bits are its top eight.
+var reciprocals = func() (table [128]uint64) {
+	for i := range table {
+		d := topBit | uint64(i)<<56
+		table[i], _ = bits.Div64(^d, math.MaxUint64, d)
+	}
+	return table
+}()
+
+// divide is bits.Div64 for a divisor with its top bit set. A small count, as in most means, goes by
+// Möller and Granlund's reciprocal, since many CPUs divide slowly.
+func divide(hi, lo, d uint64) (quotient, remainder uint64) {
+	if d<<8 != 0 {
+		return bits.Div64(hi, lo, d)
+	}
+	quotient, fraction := bits.Mul64(reciprocals[d>>56&127], hi)
+	fraction, carry := bits.Add64(fraction, lo, 0)
+	quotient += hi + carry + 1
+	remainder = lo - quotient*d
+	_, over := bits.Sub64(fraction, remainder, 0)
+	if quotient, remainder = quotient-over, remainder+d&-over; remainder >= d {
+		return quotient + 1, remainder - d
+	}
+	return quotient, remainder
 }
 
 // Sqrt returns the square root of x.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tieout/tieout/host/internal/job"
 	"github.com/tieout/tieout/host/internal/storage/memory"
 	"github.com/tieout/tieout/sdk/float80"
 )
@@ -23,7 +24,9 @@ func (e *KeyError) Unwrap() error { return e.Err }
 // Complete computes every key's results once the side has been read, and frees the accumulators.
 func (f *Fold) Complete(ctx context.Context) error {
 	for _, s := range f.shards {
-		s.slots = nil
+		if f.side == job.Right || f.Exact { // Join needs the left side's
+			s.slots = nil
+		}
 	}
 	f.recycle()
 	var first *KeyError

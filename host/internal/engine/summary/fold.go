@@ -28,7 +28,6 @@ type Fold struct {
 	// runOn is set if a number could continue through the separator of text records.
 	runOn    bool
 	typed    bool // chunks have vectors
-	seed     seed
 	shards   []*shard
 	scratch  []*scratch // of each worker
 	overflow *overflow  // nil if every key stays in memory
@@ -90,7 +89,7 @@ func (p *Plan) Fold(side int, in *table.Input) (*Fold, error) {
 	if err != nil {
 		return nil, in.Wrap(err)
 	}
-	f := &Fold{Plan: p, layout: l, in: in, side: side, labels: p.Labels(in.Labels()), seed: newSeed(), scratch: make([]*scratch, p.workers)}
+	f := &Fold{Plan: p, layout: l, in: in, side: side, labels: p.Labels(in.Labels()), scratch: make([]*scratch, p.workers)}
 	f.parser = number.Parser{Point: p.locale.Point, SkipMissing: p.OmitMissing}
 	f.runOn = p.canRunOn(in)
 	for range p.shardCount() {
@@ -109,10 +108,13 @@ func (p *Plan) canRunOn(in *table.Input) bool {
 	return ok && (&number.Parser{Point: p.locale.Point}).CanRunOn(separator)
 }
 
+// maxShards is as many as an entry's item can name.
+const maxShards = 16
+
 // shardCount is 1 while the sequencers of one shard are enough to keep every worker busy, since
 // assigning rows to shards costs about as much as adding them.
 func (p *Plan) shardCount() int {
-	const fewWorkers, maxShards = 4, 16
+	const fewWorkers = 4
 	if len(p.By) == 0 || p.workers <= fewWorkers {
 		return 1
 	}

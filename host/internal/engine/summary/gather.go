@@ -88,9 +88,9 @@ func (g *Gathering) rank(ctx context.Context, all *spilledGroups) (shown *spille
 	// A record's numbers are its size's ten bytes, inverted, and then its place in key order.
 	const unranked = math.MaxUint64
 	var stored []byte
+	var group Group
 	for i := range all.Len() {
-		group, err := all.At(i)
-		if err != nil {
+		if err := all.Load(&group, i); err != nil {
 			return nil, 0, err
 		}
 		stored = group.append(stored[:0])

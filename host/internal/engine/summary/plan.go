@@ -29,6 +29,7 @@ type Plan struct {
 	locale     number.Locale
 	workers    int
 	guard      *memory.Guard
+	seed       seed // the same for both sides, so that their keys can be paired
 	// Exact also keeps what a verdict needs beyond binary80. Its groups must go through a Gathering.
 	Exact bool
 	// Rows, if set, has the notations in which an Exact plan reads numbers.
@@ -37,7 +38,7 @@ type Plan struct {
 
 // NewPlan resolves a summary for a run of so many workers.
 func NewPlan(summary job.Summary, known []sdk.Operation, workers int, guard *memory.Guard) (p *Plan, err error) {
-	p = &Plan{Summary: summary, workers: workers, guard: guard}
+	p = &Plan{Summary: summary, workers: workers, guard: guard, seed: newSeed()}
 	p.locale = cmp.Or(number.Locale(summary.Locale), number.CLocale())
 	if p.format, err = number.ParseFormat(cmp.Or(summary.NumberFormat, number.DefaultFormat)); err != nil {
 		return nil, err

@@ -143,11 +143,3 @@ func (l *keyList) holds(i uint32, p *probe, key []byte) bool {
 	}
 	return have.hi() == p.hi() && bytes.Equal(l.long[have.lo():][:len(key)], key)
 }
-
-// compare orders key i and another list's key j as bytes.Compare does.
-func (l *keyList) compare(i int, other *keyList, j int) int {
-	if p, q := &l.probes[i], &other.probes[j]; *p == *q && !p.isLong() {
-		return 0
-	}
-	return bytes.Compare(l.at(i), other.at(j))
-}

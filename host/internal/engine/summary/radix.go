@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"context"
 	"math/bits"
 
 	"golang.org/x/sync/errgroup"
@@ -28,21 +29,27 @@ type radixSort struct {
 	helpers errgroup.Group
 }
 
-func (p *Plan) sortEntries(entries []entry, load func(entries []entry, offset int)) error {
+func (p *Plan) sortEntries(ctx context.Context, entries []entry, load func(entries []entry, offset int)) error {
 	spare, err := memory.Make[entry](p.guard, len(entries))
 	if err != nil {
 		return err
 	}
 	s := &radixSort{load: load}
 	s.helpers.SetLimit(p.workers - 1)
-	load(entries, 0)
+	err = p.inBlocks(ctx, len(entries), func(from, to int) error {
+		load(entries[from:to], 0)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	s.sort(entries, spare, 0)
 	return s.helpers.Wait()
 }
 
 // sort orders entries whose keys are equal before offset, where their digits were loaded.
 func (s *radixSort) sort(entries, spare []entry, offset int) {
-	const few, many = 24, 16 << 10
+	const few, many = 24, 4 << 10
 	if len(entries) <= few {
 		s.sortFew(entries, spare, offset)
 		return
@@ -52,7 +59,7 @@ func (s *radixSort) sort(entries, spare []entry, offset int) {
 		s.sortTied(entries, spare, offset)
 		return
 	}
-	ends := distribute(entries, spare, uint(max(bits.Len64(differing)-8, 0)))
+	ends := distribute(entries, spare, radixOf(differing))
 	start := 0
 	for _, end := range &ends {
 		if end-start > 1 {
@@ -79,18 +86,40 @@ func differingBits(entries []entry) (differing uint64) {
 	return differing
 }
 
-// distribute orders entries by the eight bits at shift, and returns where each value's entries end.
-func distribute(entries, spare []entry, shift uint) (ends [256]int) {
-	shift &= 63
+// A radix is the eight bits that one pass sorts by, in two fields.
+type radix struct {
+	highShift, lowShift uint
+	lowMask             uint64
+}
+
+// radixOf takes the first byte that differs from its first such bit on, and fills up from the next
+// bit that differs. One pass thus sorts by two decimal digits.
+func radixOf(differing uint64) radix {
+	top := bits.Len64(differing)
+	below := (top - 1) &^ 7
+	if below == 0 {
+		return radix{}
+	}
+	lowBits := 8 - (top - below)
+	lowShift := max(bits.Len64(differing&(1<<below-1))-lowBits, 0)
+	return radix{uint(below - lowBits), uint(lowShift), 1<<lowBits - 1}
+}
+
+func (r radix) of(e entry) byte {
+	return byte(e.digits>>(r.highShift&63)&^r.lowMask | e.digits>>(r.lowShift&63)&r.lowMask)
+}
+
+// distribute orders entries by a radix, and returns where each value's entries end.
+func distribute(entries, spare []entry, r radix) (ends [256]int) {
 	for _, e := range entries {
-		ends[byte(e.digits>>shift)]++
+		ends[r.of(e)]++
 	}
 	start := 0
 	for value, count := range &ends {
 		ends[value], start = start, start+count
 	}
 	for _, e := range entries {
-		next := &ends[byte(e.digits>>shift)]
+		next := &ends[r.of(e)]
 		spare[*next] = e
 		*next++
 	}

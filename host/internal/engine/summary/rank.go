@@ -2,6 +2,7 @@ package summary
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/tieout/tieout/host/internal/job"
@@ -60,7 +61,7 @@ func (s *shortlist) cut(limit int) {
 
 // rankOrder returns the groups that the report shows, of which the first so many are ranked.
 // The lists are in key order, and equal sizes within each are too, so a stable sort settles ties.
-func (p *Plan) rankOrder(lists []shortlist) (order []int, ranked int, err error) {
+func (p *Plan) rankOrder(ctx context.Context, lists []shortlist) (order []int, ranked int, err error) {
 	var candidates []candidate
 	unranked := 0
 	for i := range lists {
@@ -70,7 +71,7 @@ func (p *Plan) rankOrder(lists []shortlist) (order []int, ranked int, err error)
 		candidates, lists[i].candidates = append(candidates, lists[i].candidates...), nil
 		unranked += len(lists[i].unranked)
 	}
-	entries, err := p.largestFirst(candidates)
+	entries, err := p.largestFirst(ctx, candidates)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -90,7 +91,7 @@ func (p *Plan) rankOrder(lists []shortlist) (order []int, ranked int, err error)
 }
 
 // largestFirst sorts by the sizes' ten bytes, inverted: magnitudes order as their bits do.
-func (p *Plan) largestFirst(candidates []candidate) ([]entry, error) {
+func (p *Plan) largestFirst(ctx context.Context, candidates []candidate) ([]entry, error) {
 	entries, err := memory.Make[entry](p.guard, len(candidates))
 	if err != nil {
 		return nil, err
@@ -98,7 +99,7 @@ func (p *Plan) largestFirst(candidates []candidate) ([]entry, error) {
 	for i := range entries {
 		entries[i].item = uint64(i)
 	}
-	return entries, p.sortEntries(entries, func(entries []entry, offset int) {
+	return entries, p.sortEntries(ctx, entries, func(entries []entry, offset int) {
 		for i, e := range entries {
 			exponent, significand := candidates[e.item].size.Bits()
 			if offset == 0 {

@@ -29,7 +29,7 @@ func (p *Plan) Report(ctx context.Context, groups Groups, columns []string) (_ *
 	lists := make([]shortlist, r.rows/size+1)
 	err = p.inBlocks(ctx, r.rows, func(from, to int) error { return r.checkGroups(from, to, &lists[from/size]) })
 	if err == nil && p.Rank.Result > 0 {
-		r.order, r.ranked, err = p.rankOrder(lists)
+		r.order, r.ranked, err = p.rankOrder(ctx, lists)
 		r.rows = len(r.order)
 	}
 	return r.result(columns, groups), err
@@ -50,12 +50,12 @@ func (r *report) result(columns []string, inKeyOrder Groups) *Result {
 	return &Result{Summary: s, Full: r.table(columns, inFull), inKeyOrder: inKeyOrder}
 }
 
-// groupAt returns the group of one of the report's rows.
-func (r *report) groupAt(row int) (Group, error) {
+// load sets g to the group of one of the report's rows.
+func (r *report) load(g *Group, row int) error {
 	if r.order != nil {
 		row = r.order[row]
 	}
-	return r.groups.At(row)
+	return r.groups.Load(g, row)
 }
 
 func (g *Group) presence() string {
@@ -82,10 +82,10 @@ func (r *report) rankState(row int, g *Group) string {
 
 // checkGroups checks a run of groups and shortlists them.
 func (r *report) checkGroups(from, to int, list *shortlist) error {
+	var g Group
 	differs := false
 	for i := from; i < to; i++ {
-		g, err := r.groups.At(i)
-		if err != nil {
+		if err := r.groups.Load(&g, i); err != nil {
 			return err
 		}
 		if r.Rank.Result > 0 {

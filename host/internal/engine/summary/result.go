@@ -35,9 +35,9 @@ type Change struct {
 // ranking leaves out.
 func (r *Result) Changes(result int) iter.Seq2[*Change, error] {
 	return func(yield func(*Change, error) bool) {
+		var g Group
 		for i := range r.inKeyOrder.Len() {
-			g, err := r.inKeyOrder.At(i)
-			if err != nil {
+			if err := r.inKeyOrder.Load(&g, i); err != nil {
 				yield(nil, err)
 				return
 			}
@@ -68,9 +68,9 @@ func (g *Group) key(fields int) (key []string) {
 // typedRows yields the report's rows as numbers.
 func (r *report) typedRows(yield func(*sdk.SummaryGroup, error) bool) {
 	typed := &sdk.SummaryGroup{Results: make([]sdk.SummaryResult, len(r.Results))}
+	var g Group
 	for row := range r.rows {
-		g, err := r.groupAt(row)
-		if err != nil {
+		if err := r.load(&g, row); err != nil {
 			yield(nil, err)
 			return
 		}

@@ -65,6 +65,7 @@ func (*rowReader) Close() error { return nil }
 type batchWriter struct {
 	*rowReader
 	*sdk.Batch
+	group                                                    Group
 	empty, matched, notRequested, available, zero, minusZero sdk.Span
 }
 
@@ -86,8 +87,8 @@ func (p *batchWriter) extendTo(data []byte) sdk.Span {
 }
 
 func (p *batchWriter) appendRow(row int) error {
-	g, err := p.groupAt(row)
-	if err != nil {
+	g := &p.group
+	if err := p.load(g, row); err != nil {
 		return err
 	}
 	if len(p.By) == 1 {
@@ -97,12 +98,12 @@ func (p *batchWriter) appendRow(row int) error {
 			p.Append(field)
 		}
 	}
-	p.appendStanding(row, &g)
+	p.appendStanding(row, g)
 	for result := range p.Results {
 		if g.matched() {
 			p.appendChange(g.Values[job.Left][result], g.Values[job.Right][result])
 		} else {
-			p.appendOneSided(&g, result)
+			p.appendOneSided(g, result)
 		}
 	}
 	if int64(len(p.Data)) > math.MaxUint32 {

@@ -37,19 +37,19 @@ func (t *spilledGroups) flush() error { return errors.Join(t.storing.Flush(), t.
 
 func (t *spilledGroups) Len() int { return int(t.bounds.Size()/8 - 1) }
 
-func (t *spilledGroups) At(i int) (Group, error) {
+func (t *spilledGroups) Load(g *Group, i int) error {
 	bounds, err := t.bounds.View(8*int64(i), 16, new([]byte))
 	if err != nil {
-		return Group{}, err
+		return err
 	}
 	start, end := binary.LittleEndian.Uint64(bounds), binary.LittleEndian.Uint64(bounds[8:])
 	stored, err := t.stored.View(int64(start), int(end-start), new([]byte))
 	if err != nil {
-		return Group{}, err
+		return err
 	}
-	var g Group
+	*g = Group{}
 	g.load(stored, t.results)
-	return g, nil
+	return nil
 }
 
 const floatBytes = 10

@@ -90,21 +90,47 @@ func (t *keyTable) confirmAny(b *keyBatch, rows, groups []uint32) {
 	}
 }
 
-func (t *keyTable) findOrAdd(b *keyBatch, row uint32, admit bool) (group uint32) {
-	mask, hash, want, key := uint32(len(t.slots)-1), b.hashes[row], &b.probes[row], b.key(row)
-	at := hash & mask
-	for ; t.slots[at] != 0; at = (at + 1) & mask {
+// find returns a key's number, or else unresolved and the slot that it would take.
+func (t *keyTable) find(hash uint32, want *probe, key []byte) (group, at uint32) {
+	mask := uint32(len(t.slots) - 1)
+	for at = hash & mask; t.slots[at] != 0; at = (at + 1) & mask {
 		if group = t.slots[at] ^ hash&^mask; group <= mask && t.keys.holds(group, want, key) {
-			return group
+			return group, at
 		}
 	}
-	if !admit {
-		return unresolved
+	return unresolved, at
+}
+
+func (t *keyTable) findOrAdd(b *keyBatch, row uint32, admit bool) uint32 {
+	hash, want, key := b.hashes[row], &b.probes[row], b.key(row)
+	group, at := t.find(hash, want, key)
+	if group == unresolved && admit {
+		group = uint32(t.keys.len())
+		t.slots[at] = hash&^uint32(len(t.slots)-1) | group
+		t.keys.add(want, key)
 	}
-	group = uint32(t.keys.len())
-	t.slots[at] = hash&^mask | group
-	t.keys.add(want, key)
 	return group
+}
+
+// findAll looks up the keys of a list, made under the same seed, from one place on.
+func (t *keyTable) findAll(s seed, list *keyList, from int, groups []uint32) {
+	if len(t.slots) == 0 { // there is no key, or just the one of a summary without any
+		for i := range groups {
+			groups[i] = uint32(t.keys.len()) - 1
+		}
+		return
+	}
+	var hashes, rows [maxBlock]uint32
+	probes := list.probes[from:][:len(groups)]
+	for i := range probes {
+		hashes[i], rows[i] = s.hash(&probes[i]), uint32(i)
+	}
+	guess(t.slots, t.keys.probes, hashes[:], rows[:len(probes)], groups)
+	for i := range probes {
+		if want := &probes[i]; want.isLong() || int(groups[i]) >= t.keys.len() || t.keys.probes[groups[i]] != *want {
+			groups[i], _ = t.find(hashes[i], want, list.at(from+i))
+		}
+	}
 }
 
 // reserve makes room for more keys while keeping the slots at most half full. It counts them

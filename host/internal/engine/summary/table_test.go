@@ -30,7 +30,7 @@ func randomKeys(t *testing.T, r *rand.Rand, f *Fold, pool, longest int) (b *keyB
 func TestTableNumbersKeysAsAMapDoes(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for round := range 12 {
-		f := &Fold{Plan: &Plan{guard: memory.NewGuard()}, seed: seed{r.Uint64(), r.Uint64()}}
+		f := &Fold{Plan: &Plan{guard: memory.NewGuard(), seed: seed{r.Uint64(), r.Uint64()}}}
 		pool, longest := []int{3, 900, 1e5}[round%3], []int{0, 15, 16, 40}[round/3]
 		var keys keyTable
 		numbers := map[string]uint32{}

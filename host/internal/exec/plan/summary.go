@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tieout/tieout/host/internal/engine/summary"
 	"github.com/tieout/tieout/host/internal/hint"
 	"github.com/tieout/tieout/host/internal/input/table"
@@ -107,23 +105,11 @@ func (p *summaryPart) Report(ctx context.Context, run *result.Run) error {
 }
 
 func (p *summaryPart) joinInMemory(ctx context.Context, header []string) (*summary.Result, error) {
-	var sides [2]*summary.Side
 	var warnings []string
-	var sorting errgroup.Group
-	sorting.SetLimit(p.run.Workers)
-	for side, fold := range p.folds {
-		if p.plan.WarnOfKeys {
-			warnings = append(warnings, fold.Warnings()...)
-		}
-		sorting.Go(func() (err error) {
-			sides[side], err = fold.Sort(ctx)
-			return err
-		})
+	for side := 0; side < len(p.folds) && p.plan.WarnOfKeys; side++ {
+		warnings = append(warnings, p.folds[side].Warnings()...)
 	}
-	if err := sorting.Wait(); err != nil {
-		return nil, err
-	}
-	groups, err := p.plan.Join(sides[job.Left], sides[job.Right])
+	groups, err := p.plan.Join(ctx, p.folds)
 	if err != nil {
 		return nil, err
 	}
