@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/tieout/tieout/host/internal/engine/match/intern"
 	"github.com/tieout/tieout/host/internal/engine/match/pass"
@@ -123,9 +124,13 @@ func (g *group) identify(t *tally) error {
 				g.decided = append(g.decided, decidedRow{line, index})
 				continue
 			}
+			reference, wording := cellAt(r.cells, layout.Reference), cellAt(r.cells, layout.Text)
+			if r.origin.source == 0 && (!utf8.Valid(reference) || !utf8.Valid(wording)) {
+				counted.seeInvalid(r.number)
+			}
 			g.undecided = append(g.undecided, pass.Row{
 				Amount: r.amount, Blank: r.blank, Day: r.day, Index: index, Side: uint8(side),
-				Reference: g.spanOf(cellAt(r.cells, layout.Reference)), Text: g.spanOf(cellAt(r.cells, layout.Text)),
+				Reference: g.spanOf(reference), Text: g.spanOf(wording),
 			})
 		}
 	}

@@ -139,6 +139,9 @@ func (e *Engine) warnings() (warnings []hint.Message) {
 		if t.Repeated > 0 {
 			warnings = append(warnings, hint.Say(fmt.Sprintf("%s: rows that were also carried in count once, as carried: %d", e.sides[side].in.Name(), t.Repeated)))
 		}
+		if t.FirstInvalid > 0 {
+			warnings = append(warnings, hint.NotUTF8(fmt.Sprintf("%s: row %d", e.sides[side].in.Name(), t.FirstInvalid)))
+		}
 		if e.opening[side] != nil && e.closing[side] == nil {
 			warnings = append(warnings, hint.Say("an opening balance proves nothing without ", sdk.Setting{Name: "closing", Value: "N", Side: sideName(side)}))
 		}

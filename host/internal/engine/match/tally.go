@@ -33,6 +33,14 @@ type sideTally struct {
 	// OwnTotal is of the source's own rows, even those that were carried in too.
 	OwnTotal, OpenMagnitude decimal.Decimal
 	Carried, Repeated       int64
+	// FirstInvalid is the first row whose reference or text is not valid UTF-8, or 0.
+	FirstInvalid int64
+}
+
+func (s *sideTally) seeInvalid(row int64) {
+	if row > 0 && (s.FirstInvalid == 0 || row < s.FirstInvalid) {
+		s.FirstInvalid = row
+	}
 }
 
 type statement struct {
@@ -80,6 +88,7 @@ func (t *tally) merge(other *tally) {
 		s := &t.Sides[side]
 		s.OwnTotal, s.OpenMagnitude = s.OwnTotal.Add(o.OwnTotal), s.OpenMagnitude.Add(o.OpenMagnitude)
 		s.Carried, s.Repeated = s.Carried+o.Carried, s.Repeated+o.Repeated
+		s.seeInvalid(o.FirstInvalid)
 	}
 	for number, o := range other.Passes {
 		p := t.pass(number)
