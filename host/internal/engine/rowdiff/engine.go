@@ -7,6 +7,7 @@
 package rowdiff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -138,16 +139,17 @@ func (e *Engine) Finish(ctx context.Context) (*Result, error) {
 		{"measure columns", e.measureColumns}, {"diagnose keys", e.diagnoseKeys},
 	} {
 		started := time.Now()
-		err := stage.run(ctx)
-		for _, in := range e.inputs {
-			if changed := in.Unchanged(); changed != nil {
-				return nil, changed
-			}
-		}
-		if err != nil {
-			return nil, err
+		if err := stage.run(ctx); err != nil {
+			return nil, cmp.Or(e.unchanged(), err) // a change explains whatever else went wrong
 		}
 		hclog.FromContext(ctx).Debug("diff stage done", "stage", stage.name, "elapsed", time.Since(started))
 	}
+	if err := e.unchanged(); err != nil {
+		return nil, err
+	}
 	return e.result()
+}
+
+func (e *Engine) unchanged() error {
+	return cmp.Or(e.inputs[job.Left].Unchanged(), e.inputs[job.Right].Unchanged())
 }

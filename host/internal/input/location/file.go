@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"syscall"
 
 	"github.com/tieout/tieout/sdk"
 )
@@ -27,7 +28,8 @@ func openFile(ctx context.Context, location string, listed *sdk.Object) (*file, 
 	f := &file{File: os.Stdin}
 	var err error
 	if listed != nil {
-		f.File, err = os.Open(location)
+		// The flag means nothing to a regular file, but without it Go makes four more system calls.
+		f.File, err = os.OpenFile(location, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	} else if location != "-" {
 		f.File, err = openInterruptibly(ctx, location)
 	}
