@@ -188,7 +188,8 @@ func (a *aligner) keepUnpaired() (claimed [2]stretch, err error) {
 	bounds := [2][2]int{{first.from[job.Left], last.from[job.Left] + last.rows}, {0, a.sides[job.Right].len()}}
 	for side := range claimed {
 		records, s, next := &a.sides[side], &a.passed[side], bounds[side][0]
-		s.rows, s.lengths, s.records, a.stored = s.rows[:0], s.lengths[:0], s.records[:0], a.stored[:0]
+		s.reset()
+		a.stored = a.stored[:0]
 		passUpTo := func(end int) {
 			for ; next < end; next++ {
 				row, record := records.first+int64(next), records.at(next)

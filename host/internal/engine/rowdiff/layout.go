@@ -92,9 +92,9 @@ func (l *layout) positions(side, n int) []int {
 	return positions
 }
 
-// storedPositions returns the columns of a side's stored cells in ascending order.
-func (l *layout) storedPositions(side int) []int {
-	return slices.Compact(slices.Sorted(slices.Values(l.stored[side])))
+// storedPositions returns the columns of a side's first n stored cells in ascending order.
+func (l *layout) storedPositions(side, n int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(l.stored[side][:n])))
 }
 
 // newCells returns room for the cells of a row of each side.

@@ -11,7 +11,7 @@ import (
 // refetch has a source yield the wanted rows again, as many at a time as the budget can list.
 func (r *rereader) refetch(ctx context.Context) error {
 	const bytesPerRow = 64 // here and in the plugin, with room to spare
-	window := r.wanted[0]
+	window, positions := r.wanted[0], r.storedPositions(r.side, len(r.stored[r.side]))
 	for base := int64(0); base < window.rows; {
 		bitmap := make([]uint64, (window.first+window.rows+63)/64)
 		for room := max(r.space.Memory()/2/bytesPerRow, 1); base < window.rows && room > 0; base += 64 {
@@ -21,7 +21,7 @@ func (r *rereader) refetch(ctx context.Context) error {
 			}
 			room -= int64(bits.OnesCount64(*word))
 		}
-		if err := r.in.Refetch(ctx, len(r.workers), bitmap, r.storedPositions(r.side), refetched{ctx, r}); err != nil {
+		if err := r.in.Refetch(ctx, len(r.workers), bitmap, positions, refetched{ctx, r}); err != nil {
 			return err
 		}
 	}
@@ -35,7 +35,7 @@ type refetched struct {
 
 func (r refetched) Consume(c *table.Chunk) error {
 	return r.visit(r.ctx, c.Worker, func(s *selection, wanted *rowSet) {
-		s.rows, s.lengths, s.records = s.rows[:0], s.lengths[:0], s.records[:0]
+		s.reset()
 		for i, row := range c.Numbers {
 			if wanted.has(row) {
 				s.add(row, c.Written[c.Starts[i]:c.Starts[i+1]])

@@ -23,6 +23,8 @@ type selection struct {
 	records []byte
 }
 
+func (s *selection) reset() { s.rows, s.lengths, s.records = s.rows[:0], s.lengths[:0], s.records[:0] }
+
 func (s *selection) add(row int64, record []byte) {
 	s.rows, s.lengths, s.records = append(s.rows, row), append(s.lengths, uint32(len(record))), append(s.records, record...)
 }
@@ -194,7 +196,7 @@ func (x *index) newParser(side int) parser { return x.newParserOf(side, len(x.st
 
 // newParserOf returns a parser of only the first cells.
 func (x *index) newParserOf(side, cells int) parser {
-	positions := slices.Compact(slices.Sorted(slices.Values(x.stored[side][:cells])))
+	positions := x.storedPositions(side, cells)
 	slotOf := func(position int) int {
 		slot, _ := slices.BinarySearch(positions, position)
 		return slot

@@ -20,20 +20,26 @@ func (s *indexSide) noteStarts(b *indexBuilder, c *table.Chunk) (deferred bool, 
 	if err := s.inOrder.Enter(c); err != nil {
 		return false, err
 	}
-	defer s.inOrder.Leave(c)
 	if len(c.Starts) < 2 {
+		s.inOrder.Leave(c)
 		return false, nil
 	}
 	record := spill.Record{Hi: uint64(c.Offset), Lo: uint64(c.First), Data: b.starts}
 	offset, err := s.starts.Reserve(record.StoredSize())
-	if err == nil {
-		err = s.starts.PutRecord(record, offset)
+	if err != nil {
+		return false, err
 	}
-	if deferred = err == nil && s.side == job.Left && s.alignment.active(); deferred {
-		size := int64(len(b.starts))
-		s.alignment.deferChunk(c, spill.Extent{Offset: offset + record.StoredSize() - size, Length: size})
+	if s.side == job.Right || !s.alignment.active() {
+		s.inOrder.Leave(c) // the write may go to disk, and later chunks need not wait for it
+		return false, s.starts.PutRecord(record, offset)
 	}
-	return deferred, err
+	if err := s.starts.PutRecord(record, offset); err != nil {
+		return false, err
+	}
+	size := int64(len(b.starts))
+	s.alignment.deferChunk(c, spill.Extent{Offset: offset + record.StoredSize() - size, Length: size})
+	s.inOrder.Leave(c)
+	return true, nil
 }
 
 // packStarts stores a width and then the starts: in one byte each, as the distance from the last,

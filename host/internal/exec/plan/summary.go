@@ -106,8 +106,8 @@ func (p *summaryPart) Report(ctx context.Context, run *result.Run) error {
 
 func (p *summaryPart) joinInMemory(ctx context.Context, header []string) (*summary.Result, error) {
 	var warnings []string
-	for side := 0; side < len(p.folds) && p.plan.WarnOfKeys; side++ {
-		warnings = append(warnings, p.folds[side].Warnings()...)
+	if p.plan.WarnOfKeys {
+		warnings = append(p.folds[job.Left].Warnings(), p.folds[job.Right].Warnings()...)
 	}
 	groups, err := p.plan.Join(ctx, p.folds)
 	if err != nil {
